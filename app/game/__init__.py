@@ -1,0 +1,1 @@
+"""The rules of the game: immutable values, on the standard library alone."""

@@ -1,0 +1,54 @@
+"""One player's scorecard."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+from app.game import scoring
+from app.game.dice import Dice
+from app.game.errors import IllegalMove
+from app.game.scoring import UPPER, Box, Joker, Points
+
+
+@dataclass(frozen=True)
+class Card:
+    joker: Joker
+    written: Points = field(default_factory=lambda: MappingProxyType({}))
+    five_kind_bonus: int = 0
+
+    @property
+    def upper_sum(self) -> int:
+        return sum([self.written.get(box, 0) for box in UPPER])
+
+    @property
+    def upper_bonus(self) -> int:
+        return scoring.upper_bonus(self.upper_sum)
+
+    @property
+    def total(self) -> int:
+        return sum(self.written.values()) + self.upper_bonus + self.five_kind_bonus
+
+    def offers(self, dice: Dice) -> Points:
+        return scoring.offers(dice, self.written, self.joker)
+
+    def joker_matters(self, dice: Dice) -> bool:
+        """Whether the Joker rule shuts a box to these dice, or changes its points."""
+        return scoring.five_alike(dice) and self.offers(dice) != scoring.offers(
+            dice, self.written, scoring.JOKERS["none"]
+        )
+
+    def fill(self, dice: Dice, box: Box) -> "Card":
+        return self.fill_all([(dice, box)])
+
+    def fill_all(self, entries: Iterable[tuple[Dice, Box]]) -> "Card":
+        """The card after these turns, in order. Raises IllegalMove at a filled or shut box."""
+        written, bonus = dict(self.written), self.five_kind_bonus
+        for dice, box in entries:
+            if box in written:
+                raise IllegalMove("That box is already filled. Pick an open one.")
+            allowed = scoring.allowed_points(dice, written, self.joker)
+            if box not in allowed:
+                raise IllegalMove(f"The Joker rule “{self.joker.label}” shuts that box.")
+            bonus += scoring.five_kind_bonus(dice, written)
+            written[box] = allowed[box]
+        return Card(self.joker, MappingProxyType(written), bonus)

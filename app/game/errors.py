@@ -1,0 +1,17 @@
+"""Why something was refused. Every message is written for a player to read."""
+
+
+class Refused(ValueError):
+    """Nothing has changed, and the message names the cause."""
+
+
+class BadInput(Refused):
+    """Text that does not say what it should: a name, the dice, the held positions."""
+
+
+class IllegalMove(Refused):
+    """A well-formed move that the rules do not allow now."""
+
+
+class BadRecord(Refused):
+    """A stored game that is damaged, or in a format that this version does not know."""

@@ -1,0 +1,246 @@
+"""A game and its moves. A move gives a new Game or raises IllegalMove; it changes nothing."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from app.game.card import Card
+from app.game.dice import NOTHING_HELD, POSITIONS, Dice, DiceSource, Held
+from app.game.errors import IllegalMove
+from app.game.modes import Mode
+from app.game.roll_off import Throw, hold_roll_off
+from app.game.scoring import BOXES, Box, Joker
+from app.game.seats import Seat, check_table
+from app.game.turn import MAX_ROLLS, Roll, Turn
+
+ROUNDS = len(BOXES)
+ID_PATTERN = "[0-9a-f]{32}"
+
+
+def _new_id() -> str:
+    return secrets.token_hex(16)
+
+
+class Scored(NamedTuple):
+    """A turn, with what it added to its player's card."""
+
+    seat: int
+    turn: Turn
+    points: int
+    upper_bonus: int
+    five_kind_bonus: int
+    by_joker: bool
+
+
+@dataclass(frozen=True)
+class Game:
+    """What happened so far. Cards, totals and whose turn it is follow from that."""
+
+    id: str
+    mode: Mode
+    joker: Joker
+    seats: tuple[Seat, ...]
+    first: int = 0
+    roll_off: tuple[Throw, ...] = ()
+    coach: bool = False
+    real_dice: bool = False
+    revision: int = 0
+    turns: tuple[Turn, ...] = ()
+    rolls: tuple[Roll, ...] = ()
+    held: Held = NOTHING_HELD  # Outlasts the score, until the next roll, for undo to bring back.
+
+    @classmethod
+    def start(
+        cls,
+        mode: Mode,
+        seats: Sequence[Seat],
+        source: DiceSource,
+        *,
+        joker: Joker | None = None,
+        roll_off: bool = False,
+        coach: bool = False,
+        real_dice: bool = False,
+        first: int = 0,
+    ) -> "Game":
+        """A new game. A table with real dice holds its own roll-off, and says who is `first`."""
+        check_table(mode, seats)
+        game_id = _new_id()
+        throws: tuple[Throw, ...] = ()
+        if (roll_off or mode.always_roll_off) and not real_dice:
+            first, throws = hold_roll_off(game_id, len(seats), source)
+        joker = joker or mode.joker
+        return cls(game_id, mode, joker, tuple(seats), first, throws, coach, real_dice)
+
+    @cached_property
+    def phase(self) -> Literal["pass", "turn", "over"]:
+        if len(self.turns) == ROUNDS * len(self.seats):
+            return "over"
+        return "turn" if self.rolls else "pass"
+
+    @property
+    def over(self) -> bool:
+        return self.phase == "over"
+
+    @property
+    def round(self) -> int:
+        return min(len(self.turns) // len(self.seats) + 1, ROUNDS)
+
+    @property
+    def current(self) -> int:
+        """The index of the seat whose turn it is."""
+        return (self.first + len(self.turns)) % len(self.seats)
+
+    @property
+    def player(self) -> Seat:
+        return self.seats[self.current]
+
+    @property
+    def dice(self) -> Dice:
+        return self.rolls[-1].dice if self.rolls else ()
+
+    @property
+    def rolls_left(self) -> int:
+        return MAX_ROLLS - len(self.rolls)
+
+    @property
+    def dice_are_entered(self) -> bool:
+        """Whether this turn's dice are real ones. A computer always rolls the app's."""
+        return self.real_dice and not self.player.is_computer
+
+    def turns_of(self, seat: int) -> tuple[Turn, ...]:
+        return self.turns[(seat - self.first) % len(self.seats) :: len(self.seats)]
+
+    @cached_property
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(self._card_after(self.turns_of(seat)) for seat in range(len(self.seats)))
+
+    @property
+    def card(self) -> Card:
+        return self.cards[self.current]
+
+    @cached_property
+    def places(self) -> tuple[int, ...]:
+        """Each seat's place, from 1. Equal totals share one."""
+        totals = [card.total for card in self.cards]
+        return tuple(1 + sum(other > total for other in totals) for total in totals)
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(seat for seat, place in enumerate(self.places) if self.over and place == 1)
+
+    @property
+    def last_scored(self) -> Scored | None:
+        if not self.turns:
+            return None
+        seat, turn = (self.current - 1) % len(self.seats), self.turns[-1]
+        before, after = self._card_after(self.turns_of(seat)[:-1]), self.cards[seat]
+        return Scored(
+            seat,
+            turn,
+            after.written[turn.box],
+            after.upper_bonus - before.upper_bonus,
+            after.five_kind_bonus - before.five_kind_bonus,
+            before.joker_matters(turn.dice),
+        )
+
+    @property
+    def can_undo(self) -> bool:
+        return self.phase == "pass" and bool(self.turns) and not self.turns[-1].by_computer
+
+    def roll(self, source: DiceSource, keep: Held | None = None) -> "Game":
+        """Roll every die that is not kept. Without `keep`, the saved holds apply."""
+        self._check_roll_left()
+        if self.dice_are_entered:
+            raise IllegalMove("This game uses real dice. Enter the five faces that you rolled.")
+        if keep is None:
+            keep = self.held if self.rolls else NOTHING_HELD
+        if keep:
+            self._check_rolled("hold any")
+        if len(keep) == len(POSITIONS):
+            raise IllegalMove("All five dice are held. Release one to roll, or pick a box.")
+        fell = source(self.id, len(self.turns), len(self.rolls))
+        dice = tuple((self.dice if at in keep else fell)[at - 1] for at in POSITIONS)
+        return self._next(rolls=(*self.rolls, Roll(dice, keep)), held=keep)
+
+    def hold(self, keep: Held) -> "Game":
+        """The one move that leaves the revision alone, so quick taps cannot outdate each other."""
+        self._check_rolled("hold any")
+        self._check_roll_left()
+        if self.dice_are_entered:
+            raise IllegalMove("This game uses real dice, so you hold them on the table.")
+        return replace(self, held=keep)
+
+    def enter(self, dice: Dice) -> "Game":
+        """Take down a roll of real dice."""
+        self._check_real_dice()
+        self._check_roll_left()
+        return self._next(rolls=(*self.rolls, Roll(dice)), held=NOTHING_HELD)
+
+    def correct(self, dice: Dice) -> "Game":
+        """Replace the last entry of real dice, without using one up."""
+        self._check_real_dice()
+        self._check_rolled("correct them")
+        return self._next(rolls=(*self.rolls[:-1], Roll(dice)))
+
+    def score(self, box: Box) -> "Game":
+        self._check_rolled("pick a box")
+        self.card.fill(self.dice, box)  # Raises if the box is filled or shut.
+        turn = Turn.of(self.rolls, box, by_computer=self.player.is_computer)
+        return self._next(turns=(*self.turns, turn), rolls=())
+
+    def undo(self) -> "Game":
+        """Take back the last score: the same dice, holds and rolls left return."""
+        self._check_in_play()
+        if not self.can_undo:
+            raise IllegalMove(
+                "Nothing to undo: only a person's score, and only until the next roll."
+            )
+        return self._next(turns=self.turns[:-1], rolls=self.turns[-1].rolls)
+
+    def reseat(self, seats: Sequence[Seat]) -> "Game":
+        """Rename seats, or hand them to the computer or back. Every card stays as it is."""
+        self._check_in_play()
+        if len(seats) != len(self.seats):
+            raise IllegalMove(f"This game has {len(self.seats)} seats, not {len(seats)}.")
+        check_table(self.mode, seats)
+        return self._next(seats=tuple(seats))
+
+    def rematch(self) -> "Game":
+        """A new game at the same table under the same rules, which the next player starts."""
+        if not self.over:
+            raise IllegalMove("Finish this game before the rematch.")
+        return Game(
+            _new_id(),
+            self.mode,
+            self.joker,
+            self.seats,
+            first=(self.first + 1) % len(self.seats),
+            coach=self.coach,
+            real_dice=self.real_dice,
+        )
+
+    def _next(self, **changes: Any) -> "Game":
+        return replace(self, revision=self.revision + 1, **changes)
+
+    def _card_after(self, turns: Sequence[Turn]) -> Card:
+        return Card(self.joker).fill_all([(turn.dice, turn.box) for turn in turns])
+
+    def _check_in_play(self) -> None:
+        if self.over:
+            raise IllegalMove("This game is over.")
+
+    def _check_rolled(self, in_order_to: str) -> None:
+        self._check_in_play()
+        if not self.rolls:
+            raise IllegalMove(f"Roll the dice before you {in_order_to}.")
+
+    def _check_roll_left(self) -> None:
+        self._check_in_play()
+        if not self.rolls_left:
+            raise IllegalMove("No rolls are left. Pick a box.")
+
+    def _check_real_dice(self) -> None:
+        if not self.dice_are_entered:
+            raise IllegalMove("The app rolls these dice, so faces cannot be entered.")

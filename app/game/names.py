@@ -1,0 +1,43 @@
+"""What a player may be called."""
+
+import re
+import unicodedata
+
+from app.game.errors import BadInput
+
+MAX_NAME = 20
+
+_SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]+")
+# Direction overrides and isolates count as controls: they would reorder the text around a name.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+# Fillers and reserved code points that draw nothing, although their category suggests they do.
+_BLANK = re.compile("[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff]")
+_UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
+
+
+def tidy(text: str) -> str:
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", text).strip(" \t\r\n"))
+
+
+def read_name(text: str) -> str:
+    """The name as it is stored and shown. Raises BadInput if it cannot be one."""
+    name = tidy(text)
+    if not name:
+        raise BadInput("Enter a name.")
+    if len(name) > MAX_NAME:
+        raise BadInput(f"This name has {len(name)} characters. The most is {MAX_NAME}.")
+    if _CONTROL.search(name):
+        raise BadInput("This name holds a control character, such as a tab. Type it again.")
+    if not any(map(_visible, name)):
+        raise BadInput("A name needs at least one visible character.")
+    return name
+
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in case, or in marks that nobody can see."""
+    folded = unicodedata.normalize("NFD", _UNSEEN.sub("", name)).casefold()
+    return unicodedata.normalize("NFC", folded)
+
+
+def _visible(mark: str) -> bool:
+    return unicodedata.category(mark) not in ("Cf", "Zs", "Mn", "Me") and not _BLANK.match(mark)

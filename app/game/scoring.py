@@ -1,0 +1,158 @@
+"""Boxes, points, bonuses and Joker rules: the one statement of them, for every mode."""
+
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from types import MappingProxyType
+
+from app.game.dice import FACES, Dice
+
+
+class Box(StrEnum):
+    ONES = "ones"
+    TWOS = "twos"
+    THREES = "threes"
+    FOURS = "fours"
+    FIVES = "fives"
+    SIXES = "sixes"
+    THREE_KIND = "three_kind"
+    FOUR_KIND = "four_kind"
+    FULL_HOUSE = "full_house"
+    SMALL_STRAIGHT = "small_straight"
+    LARGE_STRAIGHT = "large_straight"
+    FIVE_KIND = "five_kind"
+    CHANCE = "chance"
+
+
+Points = Mapping[Box, int]
+
+BOXES = tuple(Box)
+UPPER, LOWER = BOXES[:6], BOXES[6:]
+
+UPPER_TARGET = 63
+UPPER_BONUS = 35
+FIVE_KIND_BONUS = 100
+
+JOKER_VALUES = {Box.FULL_HOUSE: 25, Box.SMALL_STRAIGHT: 30, Box.LARGE_STRAIGHT: 40}
+FIXED_POINTS = {**JOKER_VALUES, Box.FIVE_KIND: 50}
+
+
+def upper_box(face: int) -> Box:
+    return UPPER[face - 1]
+
+
+def five_alike(dice: Dice) -> bool:
+    return dice.count(dice[0]) == 5
+
+
+def longest_run(dice: Dice) -> Dice:
+    """The most faces in a row among the dice; of two such runs, the higher."""
+    runs = (range(low, high + 1) for low in FACES for high in FACES[low - 1 :])
+    return tuple(max((run for run in runs if set(run) <= set(dice)), key=lambda r: (len(r), r[0])))
+
+
+@cache
+def usual_points(dice: Dice) -> Points:
+    """What the dice score in each of the thirteen boxes when no Joker rule applies."""
+    if (ascending := tuple(sorted(dice))) != dice:
+        return usual_points(ascending)
+    alike = sorted(map(dice.count, set(dice)))
+    run = len(longest_run(dice))
+    satisfied = {
+        Box.THREE_KIND: alike[-1] >= 3,
+        Box.FOUR_KIND: alike[-1] >= 4,
+        Box.FULL_HOUSE: alike == [2, 3],
+        Box.SMALL_STRAIGHT: run >= 4,
+        Box.LARGE_STRAIGHT: run == 5,
+        Box.FIVE_KIND: five_alike(dice),
+        Box.CHANCE: True,
+    }
+    upper = {upper_box(face): face * dice.count(face) for face in FACES}
+    lower = {box: FIXED_POINTS.get(box, sum(dice)) if satisfied[box] else 0 for box in LOWER}
+    return MappingProxyType(upper | lower)
+
+
+def upper_bonus(upper_sum: int) -> int:
+    return UPPER_BONUS if upper_sum >= UPPER_TARGET else 0
+
+
+def five_kind_bonus(dice: Dice, written: Points) -> int:
+    """What a turn that ends on these dice earns on top of its box, whichever box that is."""
+    return FIVE_KIND_BONUS if five_alike(dice) and written.get(Box.FIVE_KIND) else 0
+
+
+@dataclass(frozen=True)
+class Joker:
+    """Where five alike may go, and for how much, once the five-of-a-kind box is filled."""
+
+    id: str
+    label: str
+    summary: str
+    allows: Callable[[Dice, Container[Box]], Points]
+
+
+def _with_joker_values(dice: Dice) -> Points:
+    return {**usual_points(dice), **JOKER_VALUES}
+
+
+def _none(dice: Dice, filled: Container[Box]) -> Points:
+    return usual_points(dice)
+
+
+def _upper_first(dice: Dice, filled: Container[Box]) -> Points:
+    first = {box: sum(dice) for box in (*UPPER, Box.CHANCE) if box not in filled}
+    return first or _with_joker_values(dice)
+
+
+def _forced(dice: Dice, filled: Container[Box]) -> Points:
+    points, own = _with_joker_values(dice), upper_box(dice[0])
+    if own not in filled:
+        return {own: points[own]}
+    return {box: points[box] for box in LOWER if box not in filled} or points
+
+
+def _free(dice: Dice, filled: Container[Box]) -> Points:
+    return _with_joker_values(dice) if upper_box(dice[0]) in filled else usual_points(dice)
+
+
+JOKERS = {
+    joker.id: joker
+    for joker in (
+        Joker("none", "No Joker", "Five alike goes in any open box and scores as usual.", _none),
+        Joker(
+            "upper_first",
+            "Upper section first",
+            "Five alike scores its sum in an open upper box or Chance. When those are full,"
+            " it goes anywhere and counts as a Full House or a straight.",
+            _upper_first,
+        ),
+        Joker(
+            "forced",
+            "Forced Joker (as in the boxed game)",
+            "Five alike must take its own upper box, else a lower box, where it counts as a"
+            " Full House or a straight, else any box.",
+            _forced,
+        ),
+        Joker(
+            "free",
+            "Free-choice Joker",
+            "Five alike goes in any open box. Once its own upper box is filled, it counts as"
+            " a Full House or a straight.",
+            _free,
+        ),
+    )
+}
+
+
+def allowed_points(dice: Dice, filled: Container[Box], joker: Joker) -> Points:
+    """Points in every box that the Joker rule does not shut. Filled boxes may be among them."""
+    if five_alike(dice) and Box.FIVE_KIND in filled:
+        return joker.allows(dice, filled)
+    return usual_points(dice)
+
+
+def offers(dice: Dice, filled: Container[Box], joker: Joker) -> Points:
+    """Exactly the boxes that may take the dice now, with their points before any bonus."""
+    allowed = allowed_points(dice, filled, joker)
+    return {box: points for box, points in allowed.items() if box not in filled}
