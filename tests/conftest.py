@@ -1,7 +1,49 @@
+import os
+
+import pytest
 from hypothesis import HealthCheck, settings
+
+from app import create_app
+from tests.support.server import KEY
+from tests.support.visitor import Visitor
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.register_profile("long", settings.get_profile("quick"), max_examples=10_000)
 settings.load_profile("quick")
+
+# A developer's own settings must never point a test at real games.
+for name in [name for name in os.environ if name.startswith("TACTICS_")]:
+    del os.environ[name]
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if a needed program is missing")
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = [report.longrepr[2] for report in terminalreporter.stats.get("skipped", [])]
+    for reason in sorted(set(reasons)):
+        terminalreporter.write_line(reason.replace("Skipped:", f"Skipped {reasons.count(reason)}"))
+
+
+@pytest.fixture(scope="session")
+def lacking(pytestconfig):
+    """Call with what cannot run and how to mend that: it skips, or under --no-skips fails."""
+    return pytest.fail if pytestconfig.getoption("--no-skips") else pytest.skip
+
+
+@pytest.fixture
+def make_app(tmp_path):
+    return lambda **config: create_app({"INSTANCE": tmp_path, "SECRET_KEY": KEY} | config)
+
+
+@pytest.fixture
+def app(make_app):
+    return make_app()
+
+
+@pytest.fixture
+def visitor(app):
+    return Visitor(app.test_client())

@@ -1,0 +1,88 @@
+"""The `tactics` command."""
+
+import contextlib
+import ipaddress
+import logging
+import re
+import sys
+
+import click
+import segno
+
+from app import create_app, server
+from app.lan import home_addresses
+from app.settings import BadSetting
+
+_EVERYWHERE = "0.0.0.0"
+
+
+def _check_proxy(_context: object, _option: object, value: str | None) -> str | None:
+    try:
+        return value if value in (None, "*") else str(ipaddress.ip_address(value or ""))
+    except ValueError:
+        raise click.BadParameter("give the proxy's IP address, or * for any.") from None
+
+
+def _check_prefix(_context: object, _option: object, value: str) -> str:
+    if not re.fullmatch(r"(/[A-Za-z0-9_~.-]+)*/?", value):
+        raise click.BadParameter("give a path of letters, digits, - and _, like /dice.")
+    return value
+
+
+@click.command(context_settings={"auto_envvar_prefix": "TACTICS"})
+@click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
+@click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True)
+@click.option("--instance", metavar="DIR", help="Folder for the secret key and past games.")
+@click.option("--lan", is_flag=True, help="Let phones on the home network play; show a QR code.")
+@click.option(
+    "--trusted-proxy", metavar="IP", callback=_check_proxy, help="Believe its X-Forwarded headers."
+)
+@click.option(
+    "--url-prefix", metavar="PATH", default="", callback=_check_prefix, help="Serve under PATH."
+)
+def serve(
+    host: str | None,
+    port: int,
+    instance: str | None,
+    lan: bool,
+    trusted_proxy: str | None,
+    url_prefix: str,
+) -> None:
+    """Serve Tactics, the five-dice game. Any option can also be set as TACTICS_OPTION."""
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    host = host or (_EVERYWHERE if lan else "127.0.0.1")
+    with server.listen(host, port) as listener:
+        app = create_app({"INSTANCE": instance})
+        with contextlib.suppress(KeyboardInterrupt):
+            waitress = server.prepare(app, listener, trusted_proxy, url_prefix)
+            announce(host, listener.getsockname()[1], url_prefix.rstrip("/"), lan=lan)
+            waitress.run()
+
+
+def announce(host: str, port: int, prefix: str, *, lan: bool) -> None:
+    def address(of: str) -> str:
+        return f"http://{f'[{of}]' if ':' in of else of}:{port}{prefix}/"
+
+    click.echo(f"Tactics is at {address('127.0.0.1' if host == _EVERYWHERE else host)}")
+    if lan:
+        phones = [address(each) for each in (home_addresses() if host == _EVERYWHERE else [host])]
+        click.echo("Listening on the home network: anyone on it can play.")
+        if phones:
+            click.echo(f"On a phone, scan this or open {' or '.join(phones)}")
+            blocks_fit = "utf" in (sys.stdout.encoding or "").lower()
+            segno.make(phones[0], micro=False).terminal(compact=blocks_fit)
+        else:
+            click.echo("This machine has no home address just now. Is it on the Wi-Fi?")
+    click.echo("Press Ctrl-C to stop.")
+
+
+def main() -> None:
+    """Run the command. Whatever stops the start is told in one line."""
+    try:
+        serve.main(standalone_mode=False)
+    except click.ClickException as error:
+        sys.exit(error.format_message())
+    except BadSetting as error:
+        sys.exit(str(error))
+    except click.Abort:
+        sys.exit(130)

@@ -1,0 +1,24 @@
+"""The Flask app: wiring only."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import Flask
+
+from app.settings import ROOT
+from app.web import errors, lobby, play, security, session, site, templating, urls
+
+
+def build(config: Mapping[str, Any]) -> Flask:
+    app = Flask(
+        "app",
+        template_folder=ROOT / "templates",
+        static_folder=ROOT / "static",
+        instance_path=str(config["INSTANCE"]),
+    )
+    app.config.update(config)
+    for part in (urls, session, security, templating, errors):
+        part.init_app(app)
+    for pages in (site, lobby, play):
+        app.register_blueprint(pages.blueprint)
+    return app

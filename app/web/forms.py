@@ -1,0 +1,84 @@
+"""The forms. They carry text to the game, whose own readers say what is wrong with it."""
+
+from itertools import zip_longest
+from typing import Any, Self
+
+from flask_wtf import FlaskForm
+from wtforms import BooleanField, Field, HiddenField, StringField
+from wtforms.validators import AnyOf, Optional
+
+from app.game.dice import Held, read_held
+from app.game.errors import BadInput
+from app.game.modes import MODES
+from app.game.scoring import BOXES, JOKERS
+from app.game.seats import Kind
+
+MAX_ROWS = 2 * max(mode.max_seats for mode in MODES.values())
+
+
+class RowsField(Field):
+    """A field that is sent once per row."""
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        self.data = valuelist
+
+
+class MoveForm(FlaskForm):
+    class Meta:
+        csrf = False  # CSRFProtect has checked the token before any view runs.
+
+    at = HiddenField()
+
+    def checked(self) -> Self:
+        if not self.validate():
+            raise BadInput(" ".join(error for field in self for error in field.errors))
+        return self
+
+
+class HoldForm(MoveForm):
+    keep = StringField()
+
+    @property
+    def held(self) -> Held | None:
+        return None if self.keep.data is None else read_held(self.keep.data)
+
+
+class RollForm(HoldForm):
+    faces = StringField()
+
+
+class ScoreForm(MoveForm):
+    box = StringField(validators=[AnyOf(BOXES, "There is no such box. Pick one on the card.")])
+
+
+class SeatsForm(MoveForm):
+    name = RowsField(default=())
+    kind = RowsField(default=())
+
+    def rows(self) -> list[tuple[str, str]]:
+        """(name, kind) as typed, and never more rows than a page can sensibly show."""
+        pairs = zip_longest(self.name.data[:MAX_ROWS], self.kind.data[:MAX_ROWS], fillvalue="")
+        return [(name, kind or Kind.HUMAN) for name, kind in pairs]
+
+    def checked(self) -> Self:
+        if max(len(self.name.data), len(self.kind.data)) > MAX_ROWS:
+            raise BadInput(f"This form has more than {MAX_ROWS} rows of players.")
+        return super().checked()
+
+
+class LobbyForm(SeatsForm):
+    roll_off = BooleanField()
+    joker = StringField(
+        validators=[Optional(), AnyOf(JOKERS, "There is no such Joker rule. See House rules.")]
+    )
+    coach = BooleanField()
+    real_dice = BooleanField()
+    first = StringField()
+
+    def first_seat(self, rows: list[int]) -> int:
+        """Which of the filled rows starts. Only a table with real dice is asked."""
+        if not (self.real_dice.data and self.first.data and rows):
+            return 0
+        if self.first.data not in (numbers := list(map(str, rows))):
+            raise BadInput("Under “Who starts?”, pick a row that has a player in it.")
+        return numbers.index(self.first.data)

@@ -1,0 +1,97 @@
+"""The game in play, kept in the signed session cookie."""
+
+import json
+from datetime import timedelta
+from typing import Any
+
+from flask import Flask, current_app, g, request, session
+from flask.json.tag import TaggedJSONSerializer
+from flask.sessions import SecureCookieSessionInterface
+
+from app.game import record
+from app.game.dice import DiceSource, keyed_dice
+from app.game.errors import BadRecord, IllegalMove, Refused
+from app.game.game import Game
+from app.game.modes import Mode
+
+COOKIE_LIFETIME = timedelta(days=400)  # The longest that browsers allow.
+
+
+class Stale(Refused):
+    """The form came from a page that the game has since left behind."""
+
+
+class _Utf8Json(TaggedJSONSerializer):
+    """Flask escapes an emoji as twelve bytes, and twelve names of those overflow the cookie."""
+
+    def dumps(self, value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+    def loads(self, value: str) -> Any:
+        return json.loads(value)
+
+
+class _Cookie(SecureCookieSessionInterface):
+    """Follows the request, so that one app serves plain http at home and https under a prefix."""
+
+    serializer = _Utf8Json()
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return request.script_root or "/"
+
+
+def init_app(app: Flask) -> None:
+    app.session_interface = _Cookie()
+    app.config.update(
+        SESSION_COOKIE_NAME="tactics",
+        SESSION_COOKIE_SAMESITE="Lax",
+        PERMANENT_SESSION_LIFETIME=COOKIE_LIFETIME,
+        # Or a slow GET would put an older cookie back and undo a move. flash() would do the same.
+        SESSION_REFRESH_EACH_REQUEST=False,
+    )
+
+
+def current_game() -> Game | None:
+    """The session's game. One that cannot be read counts as none, and is left in the cookie."""
+    if "game" not in g:
+        try:
+            g.game = record.read(str(session.get("game", "")))
+        except BadRecord:
+            g.game = None
+    game: Game | None = g.game
+    return game
+
+
+def game_of(mode: Mode) -> Game | None:
+    game = current_game()
+    return game if game and game.mode is mode else None
+
+
+def at(game: Game | None) -> str:
+    """Names the game and its revision, so that a form can say which page it came from."""
+    return f"{game.id[:12]}.{game.revision}" if game else ""
+
+
+def check_at(sent: str | None) -> None:
+    if (sent or "") != at(current_game()):
+        raise Stale("That page was out of date, so nothing changed. This is how things stand now.")
+
+
+def game_at(mode: Mode, sent: str | None) -> Game:
+    """The game that a posted move is meant for."""
+    check_at(sent)
+    if not (game := game_of(mode)):
+        raise IllegalMove(f"No game of {mode.name} is in play. Start one here.")
+    return game
+
+
+def keep(game: Game) -> None:
+    session.permanent = True
+    session["game"] = record.write(game)
+
+
+def dice_source() -> DiceSource:
+    return keyed_dice(current_app.config["SECRET_KEY"].encode(errors="replace"))

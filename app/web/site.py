@@ -1,0 +1,38 @@
+"""The pages around the game: home, the rules, the web manifest."""
+
+from flask import Blueprint, Response, jsonify, render_template
+
+from app.game.modes import Mode
+from app.web.session import current_game, game_of
+from app.web.urls import link
+
+blueprint = Blueprint("site", __name__)
+
+
+@blueprint.get("/")
+def home() -> str:
+    return render_template("home.html", game=current_game())
+
+
+@blueprint.get("/play/<mode:mode>/rules")
+def rules(mode: Mode) -> str:
+    return render_template("rules.html", mode=mode, game=game_of(mode))
+
+
+@blueprint.get("/manifest.webmanifest")
+def manifest() -> Response:
+    icons = [
+        {"src": link("static", filename=f"icons/{size}.png"), "sizes": f"{size}x{size}"}
+        for size in (192, 512)
+    ]
+    response = jsonify(
+        name="Tactics",
+        short_name="Tactics",
+        start_url=link("site.home"),
+        display="standalone",
+        background_color="#17563f",
+        theme_color="#17563f",
+        icons=[icon | {"type": "image/png", "purpose": "any maskable"} for icon in icons],
+    )
+    response.mimetype = "application/manifest+json"
+    return response
