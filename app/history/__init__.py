@@ -1,0 +1,1 @@
+"""Past games, and the records drawn from them."""

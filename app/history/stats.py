@@ -1,0 +1,151 @@
+"""Records and averages of one shelf."""
+
+from collections import Counter
+from datetime import datetime
+from itertools import combinations
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy import Connection, func
+
+from app.game.game import Game
+from app.history.players import computer_played, player_key
+from app.history.schema import seats
+
+PLAYERS_ON_A_PAGE = 20
+_RECENT_GAMES = 12
+_BEST_GAMES = 10
+_RIVALRIES = 30
+
+
+class Player(NamedTuple):
+    name: str
+    computer: bool
+    recent: list[int]  # Totals, oldest first.
+    games: int
+    wins: int
+    points: int
+    best: int
+    upper_bonuses: int
+    five_kinds: int
+
+
+class Rivalry(NamedTuple):
+    """How often each of two players finished above the other. The leader is `one`."""
+
+    one: Player
+    other: Player
+    won: int
+    lost: int
+    tied: int
+
+
+class BestGame(NamedTuple):
+    game_id: str
+    name: str
+    total: int
+    finished_at: datetime
+
+
+class Stats(NamedTuple):
+    players: list[Player]
+    more: bool
+    rivalries: list[Rivalry]
+    best_games: list[BestGame]
+
+
+class FallenRecord(NamedTuple):
+    seat: int
+    was: int
+    household: bool  # Otherwise a personal best.
+
+
+def stats(connection: Connection, owner: str, page: int) -> Stats:
+    """One page of players, the keenest first, with the rivalries among them."""
+    totals = connection.execute(
+        sa.select(
+            seats.c.player,
+            func.count(),
+            func.sum(seats.c.won),
+            func.sum(seats.c.total),
+            func.max(seats.c.total),
+            func.count(func.nullif(seats.c.upper_bonus, 0)),
+            func.sum(seats.c.five_kinds),
+        )
+        .where(seats.c.owner == owner)
+        .group_by(seats.c.player)
+        .order_by(func.count().desc(), func.sum(seats.c.won).desc(), seats.c.player)
+        .offset((page - 1) * PLAYERS_ON_A_PAGE)
+        .limit(PLAYERS_ON_A_PAGE + 1)
+    ).all()
+    players = {
+        key: Player(*_lately(connection, owner, key), *figures)
+        for key, *figures in totals[:PLAYERS_ON_A_PAGE]
+    }
+    best = connection.execute(
+        sa.select(seats.c.game_id, seats.c.name, seats.c.total, seats.c.finished_at)
+        .where(seats.c.owner == owner, ~seats.c.computer)
+        .order_by(seats.c.total.desc(), seats.c.finished_at)
+        .limit(_BEST_GAMES)
+    )
+    best_games = [BestGame(*row) for row in best]
+    rivalries = _rivalries(connection, owner, players)
+    return Stats(list(players.values()), len(totals) > len(players), rivalries, best_games)
+
+
+def fallen_records(connection: Connection, owner: str, game: Game) -> list[FallenRecord]:
+    """The records that this finished game broke. A first game sets them, and breaks none."""
+    earlier = sa.select(seats.c.total).where(
+        seats.c.owner == owner, ~seats.c.computer, seats.c.game_id != game.id
+    )
+    earlier = earlier.order_by(seats.c.total.desc()).limit(1)
+    household = connection.scalar(earlier)
+    totals = {
+        seat: card.total for seat, card in enumerate(game.cards) if not computer_played(game, seat)
+    }
+    fallen = []
+    for seat, total in totals.items():
+        own = connection.scalar(earlier.where(seats.c.player == player_key(game, seat)))
+        if household is not None and household < total == max(totals.values()):
+            fallen.append(FallenRecord(seat, household, household=True))
+        elif own is not None and own < total:
+            fallen.append(FallenRecord(seat, own, household=False))
+    return fallen
+
+
+def _lately(connection: Connection, owner: str, key: str) -> tuple[str, bool, list[int]]:
+    """The name as it was last spelled, whether it is a computer's, and its recent totals."""
+    rows = connection.execute(
+        sa.select(seats.c.name, seats.c.computer, seats.c.total)
+        .where(seats.c.owner == owner, seats.c.player == key)
+        .order_by(seats.c.finished_at.desc())
+        .limit(_RECENT_GAMES)
+    ).all()
+    if not rows:  # Another worker has just deleted the player's only game.
+        return key.partition(" ")[2], False, []
+    return rows[0].name, rows[0].computer, [row.total for row in reversed(rows)]
+
+
+def _rivalries(connection: Connection, owner: str, players: dict[str, Player]) -> list[Rivalry]:
+    # One row a game, paired up here, is several times faster than joining the table to itself.
+    standing = seats.c.player + "\t" + sa.cast(seats.c.place, sa.Text)
+    tables = connection.scalars(
+        sa.select(func.aggregate_strings(standing, "\n"))
+        .where(seats.c.owner == owner, (seats.c.player + "").in_(players))  # "" keeps game order.
+        .group_by(seats.c.game_id)
+    )
+    meetings = Counter(
+        pair for table in tables for pair in combinations(sorted(table.split("\n")), 2)
+    )
+    scores: dict[tuple[str, str], list[int]] = {}
+    for pair, count in meetings.items():
+        (one, place), (other, against) = (each.split("\t") for each in pair)
+        result = 2 if place == against else int(int(place) > int(against))
+        scores.setdefault((one, other), [0, 0, 0])[result] += count
+    keenest = sorted(scores.items(), key=lambda item: (-sum(item[1]), item[0]))[:_RIVALRIES]
+    return [
+        Rivalry(players[one], players[other], won, lost, tied)
+        if won >= lost
+        else Rivalry(players[other], players[one], lost, won, tied)
+        for (one, other), (won, lost, tied) in keenest
+    ]
