@@ -3,6 +3,7 @@
 import contextlib
 import ipaddress
 import logging
+import os
 import re
 import sys
 
@@ -34,6 +35,7 @@ def _check_prefix(_context: object, _option: object, value: str) -> str:
 @click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True)
 @click.option("--instance", metavar="DIR", help="Folder for the secret key and past games.")
 @click.option("--lan", is_flag=True, help="Let phones on the home network play; show a QR code.")
+@click.option("--public", is_flag=True, help="Give each browser its own shelf of past games.")
 @click.option(
     "--trusted-proxy", metavar="IP", callback=_check_proxy, help="Believe its X-Forwarded headers."
 )
@@ -45,6 +47,7 @@ def serve(
     port: int,
     instance: str | None,
     lan: bool,
+    public: bool,
     trusted_proxy: str | None,
     url_prefix: str,
 ) -> None:
@@ -52,14 +55,20 @@ def serve(
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     host = host or (_EVERYWHERE if lan else "127.0.0.1")
     with server.listen(host, port) as listener:
-        app = create_app({"INSTANCE": instance})
+        app = create_app({"INSTANCE": instance, "HOUSEHOLD": not public})
+        archive = app.extensions["archive"]
+        archive.open_ahead()
         with contextlib.suppress(KeyboardInterrupt):
             waitress = server.prepare(app, listener, trusted_proxy, url_prefix)
-            announce(host, listener.getsockname()[1], url_prefix.rstrip("/"), lan=lan)
+            announce(
+                host, listener.getsockname()[1], url_prefix.rstrip("/"), lan=lan, public=public
+            )
             waitress.run()
+    if not archive.finish():
+        os._exit(0)  # A normal exit would wait for as long as the database keeps silent.
 
 
-def announce(host: str, port: int, prefix: str, *, lan: bool) -> None:
+def announce(host: str, port: int, prefix: str, *, lan: bool, public: bool) -> None:
     def address(of: str) -> str:
         return f"http://{f'[{of}]' if ':' in of else of}:{port}{prefix}/"
 
@@ -73,6 +82,10 @@ def announce(host: str, port: int, prefix: str, *, lan: bool) -> None:
             segno.make(phones[0], micro=False).terminal(compact=blocks_fit)
         else:
             click.echo("This machine has no home address just now. Is it on the Wi-Fi?")
+    if public:
+        click.echo("Each browser has its own shelf of past games.")
+    elif host != "127.0.0.1" or lan:
+        click.echo("Everyone shares one shelf of past games, and can resume or delete any of them.")
     click.echo("Press Ctrl-C to stop.")
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import os
+import re
 import secrets
 import tempfile
 from collections.abc import Mapping
@@ -17,6 +18,7 @@ INSTALLED = (PACKAGE / "templates").is_dir()
 ROOT = PACKAGE if INSTALLED else PACKAGE.parent
 
 _SAFE_KEY_LENGTH = 32
+_MAX_GAMES = 50_000
 
 log = logging.getLogger(__name__)
 
@@ -38,8 +40,14 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     old_keys = setting("SECRET_KEY_FALLBACKS")
     if isinstance(old_keys, str):
         old_keys = [old.strip() for old in old_keys.split(",") if old.strip()]
+    max_games = str(setting("MAX_GAMES") or _MAX_GAMES)
+    if not re.fullmatch("[1-9][0-9]{0,8}", max_games):
+        raise BadSetting("TACTICS_MAX_GAMES must be a whole number from 1 to 999999999.")
     return {
+        "HOUSEHOLD": False,
         **overrides,
+        "DATABASE_URL": setting("DATABASE_URL") or None,
+        "MAX_GAMES": int(max_games),
         "INSTANCE": instance,
         "SECRET_KEY": key,
         "SECRET_KEY_FALLBACKS": old_keys,

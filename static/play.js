@@ -22,6 +22,7 @@ function send(form, submitter, keep) {
   if (submitter?.name) body.set(submitter.name, submitter.value);
   if (keep !== undefined) body.set("keep", keep);
   const isHold = form.matches("[data-hold-form]");
+  const fromKeypad = !submitter && body.has("faces");
   const setbacksBefore = setbacks;
   waiting++;
   queue = queue.then(async () => {
@@ -32,6 +33,7 @@ function send(form, submitter, keep) {
       setbacks++;
       movedAt = -Infinity;
       showHolds(savedHolds);
+      if (fromKeypad) enterFace("");
       warn(UNREACHABLE);
     } finally {
       waiting--;
@@ -110,8 +112,20 @@ function showHolds(keep) {
   for (const die of all("[data-die]")) die.setAttribute("aria-pressed", keep.includes(die.dataset.die));
 }
 
+// With real dice, the keypad types into the field, and the last face sends it. No face rubs one out.
+function enterFace(face) {
+  const field = one("#faces");
+  field.value = face ? field.value + face : field.value.slice(0, -1);
+  one("#announcer").textContent = [...field.value].join(" ");
+  if (face && field.value.length >= field.dataset.dice) field.form.requestSubmit();
+}
+
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
+  if (submitter?.matches("[data-enter]")) {
+    event.preventDefault();
+    return moving || isSecondTap(event) || enterFace(submitter.dataset.enter);
+  }
   if (!form.matches("[data-hold-form], [data-move-form]")) return;
   event.preventDefault();
   if (moving) return;

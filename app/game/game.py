@@ -105,6 +105,10 @@ class Game:
         return MAX_ROLLS - len(self.rolls)
 
     @property
+    def computer_to_play(self) -> bool:
+        return self.player.is_computer and not self.over
+
+    @property
     def dice_are_entered(self) -> bool:
         """Whether this turn's dice are real ones. A computer always rolls the app's."""
         return self.real_dice and not self.player.is_computer
@@ -174,13 +178,13 @@ class Game:
 
     def enter(self, dice: Dice) -> "Game":
         """Take down a roll of real dice."""
-        self._check_real_dice()
+        self.check_real_dice()
         self._check_roll_left()
         return self._next(rolls=(*self.rolls, Roll(dice)), held=NOTHING_HELD)
 
     def correct(self, dice: Dice) -> "Game":
         """Replace the last entry of real dice, without using one up."""
-        self._check_real_dice()
+        self.check_real_dice()
         self._check_rolled("correct them")
         return self._next(rolls=(*self.rolls[:-1], Roll(dice)))
 
@@ -241,6 +245,7 @@ class Game:
         if not self.rolls_left:
             raise IllegalMove("No rolls are left. Pick a box.")
 
-    def _check_real_dice(self) -> None:
+    def check_real_dice(self) -> None:
+        self._check_in_play()
         if not self.dice_are_entered:
             raise IllegalMove("The app rolls these dice, so faces cannot be entered.")

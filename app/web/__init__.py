@@ -6,7 +6,19 @@ from typing import Any
 from flask import Flask
 
 from app.settings import ROOT
-from app.web import errors, lobby, play, security, session, site, templating, urls
+from app.web import (
+    coach,
+    errors,
+    history,
+    lobby,
+    play,
+    saving,
+    security,
+    session,
+    site,
+    templating,
+    urls,
+)
 
 
 def build(config: Mapping[str, Any]) -> Flask:
@@ -17,8 +29,8 @@ def build(config: Mapping[str, Any]) -> Flask:
         instance_path=str(config["INSTANCE"]),
     )
     app.config.update(config)
-    for part in (urls, session, security, templating, errors):
+    for part in (urls, session, saving, security, templating, errors):
         part.init_app(app)
-    for pages in (site, lobby, play):
+    for pages in (site, lobby, play, coach, history):
         app.register_blueprint(pages.blueprint)
     return app

@@ -1,6 +1,7 @@
 """The forms. They carry text to the game, whose own readers say what is wrong with it."""
 
-from itertools import zip_longest
+from collections.abc import Sequence
+from itertools import islice, zip_longest
 from typing import Any, Self
 
 from flask_wtf import FlaskForm
@@ -55,10 +56,10 @@ class SeatsForm(MoveForm):
     name = RowsField(default=())
     kind = RowsField(default=())
 
-    def rows(self) -> list[tuple[str, str]]:
-        """(name, kind) as typed, and never more rows than a page can sensibly show."""
-        pairs = zip_longest(self.name.data[:MAX_ROWS], self.kind.data[:MAX_ROWS], fillvalue="")
-        return [(name, kind or Kind.HUMAN) for name, kind in pairs]
+    def rows(self, kinds: Sequence[str] = ()) -> list[tuple[str, str]]:
+        """(name, kind) as typed, with these kinds if the form sent none."""
+        pairs = zip_longest(self.name.data, self.kind.data or kinds, fillvalue="")
+        return [(name, kind or Kind.HUMAN) for name, kind in islice(pairs, MAX_ROWS)]
 
     def checked(self) -> Self:
         if max(len(self.name.data), len(self.kind.data)) > MAX_ROWS:

@@ -3,12 +3,13 @@
 from flask import Blueprint
 from werkzeug import Response
 
+from app.coach.tables import build_ahead
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.scoring import JOKERS
 from app.game.seats import read_seats
-from app.web import pages, session
-from app.web.forms import LobbyForm, MoveForm
+from app.web import pages, saving, session
+from app.web.forms import LobbyForm, MoveForm, SeatsForm
 from app.web.urls import to_table
 
 blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
@@ -28,8 +29,11 @@ def start(mode: Mode) -> Response:
         mode,
         list(seats.values()),
         session.dice_source(),
-        joker=JOKERS.get(form.joker.data),
+        joker=JOKERS.get(form.joker.data or ""),
         roll_off=form.roll_off.data,
+        coach=form.coach.data,
+        real_dice=form.real_dice.data,
+        first=form.first_seat(list(seats)),
     )
     return _begin(game)
 
@@ -39,6 +43,30 @@ def rematch(mode: Mode) -> Response:
     return _begin(session.game_at(mode, MoveForm().at.data).rematch())
 
 
+@blueprint.get("/players")
+def players(mode: Mode) -> str:
+    return pages.seats(mode)
+
+
+@blueprint.post("/seats")
+def reseat(mode: Mode) -> Response:
+    form = SeatsForm()
+    game = session.game_at(mode, form.at.data)
+    rows = form.checked().rows(kinds=[seat.kind for seat in game.seats])
+    game = game.reseat(list(read_seats(rows, skip_blank=False).values()))
+    if game.turns:
+        saving.keep_and_save(game)
+    else:
+        session.keep(game)
+    return _to_table(game)
+
+
 def _begin(game: Game) -> Response:
-    session.keep(game)
+    saving.replace_game(game)
+    return _to_table(game)
+
+
+def _to_table(game: Game) -> Response:
+    if game.coach or any(seat.is_computer for seat in game.seats):
+        build_ahead(game.joker)
     return to_table(game.mode)

@@ -1,19 +1,38 @@
 """Drawing the page as it now stands, with a message when something was refused."""
 
+from typing import NamedTuple
+
 from flask import render_template, request
 
 from app.game.errors import Refused
+from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import BadRows, Kind
+from app.web import saving
 from app.web.forms import LobbyForm, SeatsForm
 from app.web.session import current_game, game_of
+
+
+class Entry(NamedTuple):
+    """Real dice on their way in: what has been tapped or typed, and what it is for."""
+
+    faces: str
+    corrects: bool
 
 
 def table(mode: Mode, refused: Refused | None = None) -> str:
     """The session's game if it is of this mode, else the lobby."""
     if not (game := game_of(mode)):
         return lobby(mode, refused)
-    return render_template(f"play/{game.phase}.html", game=game, mode=mode, refused=refused)
+    return render_template(
+        f"play/{game.phase}.html",
+        game=game,
+        mode=mode,
+        refused=refused,
+        saved=saving.last_save(),
+        records=saving.records_broken_by(game) if game.over else (),
+        entry=_entry(game) if game.dice_are_entered else None,
+    )
 
 
 def lobby(mode: Mode, refused: Refused | None = None) -> str:
@@ -38,6 +57,12 @@ def after_refusal(mode: Mode, refused: Refused) -> str:
     """The page that the refused form belongs on, with whatever was typed into it."""
     page = {"lobby.start": lobby, "lobby.reseat": seats}.get(request.endpoint or "", table)
     return page(mode, refused)
+
+
+def _entry(game: Game) -> Entry:
+    asked = "correct" in request.args or request.endpoint == "play.correct"
+    corrects = bool(game.rolls) and (asked or not game.rolls_left)
+    return Entry(request.values.get("faces", "")[:40], corrects)
 
 
 def _faults(refused: Refused | None) -> dict[str, object]:

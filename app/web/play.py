@@ -4,11 +4,12 @@ from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from app.game.dice import NOTHING_HELD
+from app.game.dice import NOTHING_HELD, Dice, read_faces
+from app.game.errors import IllegalMove
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.scoring import Box
-from app.web import pages, session
+from app.web import pages, saving, session
 from app.web.forms import HoldForm, MoveForm, RollForm, ScoreForm
 from app.web.urls import to_table
 
@@ -39,26 +40,55 @@ def restored_tab(mode: Mode, form: str) -> Response:
 def roll(mode: Mode) -> Response:
     form = RollForm()
     game = session.game_at(mode, form.at.data)
+    if form.faces.data or game.dice_are_entered:
+        return _accept(game.enter(_faces(game, form)))
+    if game.computer_to_play:
+        from app.coach.computer import play_turn  # Late, so that a plain game never loads NumPy.
+
+        return _accept_and_save(play_turn(game, session.dice_source()))
     return _accept(game.roll(session.dice_source(), form.held))
+
+
+@blueprint.post("/correct")
+def correct(mode: Mode) -> Response:
+    form = RollForm()
+    game = session.game_at(mode, form.at.data)
+    return _accept(game.correct(_faces(game, form)))
 
 
 @blueprint.post("/hold")
 def hold(mode: Mode) -> Response:
     form = HoldForm()
-    game = session.game_at(mode, form.at.data)
+    game = _persons_turn(session.game_at(mode, form.at.data))
     return _accept(game.hold(form.held or NOTHING_HELD))
 
 
 @blueprint.post("/score")
 def score(mode: Mode) -> Response:
     form = ScoreForm()
-    game = session.game_at(mode, form.at.data)
-    return _accept(game.score(Box(form.checked().box.data)))
+    game = _persons_turn(session.game_at(mode, form.at.data))
+    return _accept_and_save(game.score(Box(str(form.checked().box.data))))
 
 
 @blueprint.post("/undo")
 def undo(mode: Mode) -> Response:
-    return _accept(session.game_at(mode, MoveForm().at.data).undo())
+    return _accept_and_save(session.game_at(mode, MoveForm().at.data).undo())
+
+
+def _faces(game: Game, form: RollForm) -> Dice:
+    game.check_real_dice()
+    return read_faces(form.faces.data or "")
+
+
+def _persons_turn(game: Game) -> Game:
+    if game.computer_to_play:
+        raise IllegalMove("The computer has this seat. Let it play, or take the seat back.")
+    return game
+
+
+def _accept_and_save(game: Game) -> Response:
+    saving.keep_and_save(game)
+    return to_table(game.mode)
 
 
 def _accept(game: Game) -> Response:

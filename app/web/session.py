@@ -40,7 +40,11 @@ class _Cookie(SecureCookieSessionInterface):
         return request.is_secure
 
     def get_cookie_path(self, app: Flask) -> str:
-        return request.script_root or "/"
+        return cookie_path()
+
+
+def cookie_path() -> str:
+    return request.script_root or "/"
 
 
 def init_app(app: Flask) -> None:
@@ -88,9 +92,13 @@ def game_at(mode: Mode, sent: str | None) -> Game:
     return game
 
 
-def keep(game: Game) -> None:
+def keep(game: Game, saved: str | None = None) -> None:
     session.permanent = True
-    session["game"] = record.write(game)
+    session.update(game=record.write(game), saved=saved)
+
+
+def forget() -> None:
+    session.update(game="", saved=None)
 
 
 def dice_source() -> DiceSource:

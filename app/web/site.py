@@ -1,8 +1,9 @@
-"""The pages around the game: home, the rules, the web manifest."""
+"""The pages around the game: home, the rules, the health check, the web manifest."""
 
 from flask import Blueprint, Response, jsonify, render_template
 
 from app.game.modes import Mode
+from app.web.saving import archive
 from app.web.session import current_game, game_of
 from app.web.urls import link
 
@@ -17,6 +18,12 @@ def home() -> str:
 @blueprint.get("/play/<mode:mode>/rules")
 def rules(mode: Mode) -> str:
     return render_template("rules.html", mode=mode, game=game_of(mode))
+
+
+@blueprint.get("/healthz")
+def health() -> Response:
+    """Always 200 while the process serves: play goes on without the database."""
+    return jsonify(status="ok", saves=archive().trouble or "ok")
 
 
 @blueprint.get("/manifest.webmanifest")

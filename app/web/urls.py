@@ -9,6 +9,7 @@ from flask import Flask, redirect, request, url_for
 from werkzeug import Response
 from werkzeug.routing import BaseConverter
 
+from app.game.game import ID_PATTERN
 from app.game.modes import MODES, Mode
 
 _A_YEAR = 365 * 24 * 3600
@@ -21,8 +22,12 @@ class ModeConverter(BaseConverter):
         return MODES[value]
 
 
+class IdConverter(BaseConverter):
+    regex = ID_PATTERN
+
+
 def init_app(app: Flask) -> None:
-    app.url_map.converters["mode"] = ModeConverter
+    app.url_map.converters.update(mode=ModeConverter, id=IdConverter)
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _A_YEAR
     files = sorted(Path(str(app.static_folder)).rglob("*.*"))
     version = hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]

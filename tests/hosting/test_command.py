@@ -50,6 +50,9 @@ def test_a_port_in_use_gets_one_line_that_says_what_to_do(tmp_path):
     [
         ({"TRUSTED_PROXY": "my proxy"}, "IP address"),
         ({"URL_PREFIX": "dice"}, "like /dice"),
+        ({"MAX_GAMES": "many"}, "whole number"),
+        ({"DATABASE_URL": "mysql://ann:secret@localhost/games"}, "postgresql://"),
+        ({"DATABASE_URL": "secret"}, "postgresql://"),
         ({"LAN": "perhaps"}, "not a valid boolean"),
     ],
 )
@@ -80,6 +83,7 @@ def test_lan_says_that_it_listens_and_prints_a_qr_code(tmp_path):
     with Server("--instance", tmp_path, "--lan", "--host", "127.0.0.1") as server:
         assert remote_visitor(server.connect).open().status == 200
     assert "home network" in server.output
+    assert "shares one shelf" in server.output
     assert len(server.output.splitlines()) > 15
 
 
@@ -90,5 +94,5 @@ def test_lan_offers_the_wifi_address_before_any_other(monkeypatch, capsys):
         for name, ip in addresses.items()
     ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    cli.announce("0.0.0.0", 5000, "", lan=True)
+    cli.announce("0.0.0.0", 5000, "", lan=True, public=False)
     assert "open http://10.0.0.7:5000/ or" in capsys.readouterr().out

@@ -30,7 +30,7 @@ def test_an_illegal_move_gets_422_and_changes_nothing(visitor, turns, move, fiel
     assert cause in page.alert
 
 
-@pytest.mark.parametrize("move", ["start", "roll", "hold", "score", "undo", "rematch"])
+@pytest.mark.parametrize("move", ["start", "roll", "hold", "score", "undo", "rematch", "seats"])
 def test_a_form_from_an_older_page_gets_409_and_changes_nothing(visitor, move):
     older = visitor.sit_at(play(table(), "12345"))
     visitor.score("chance")

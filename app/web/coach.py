@@ -1,0 +1,50 @@
+"""Hints and the review. The coach is imported late, so that a plain game never loads NumPy."""
+
+from flask import Blueprint, render_template
+from flask.typing import ResponseReturnValue
+
+from app.game.errors import IllegalMove
+from app.game.game import Game
+from app.game.modes import Mode
+from app.web.chart import Chart
+from app.web.session import game_of
+from app.web.urls import to_table
+
+blueprint = Blueprint("coach", __name__, url_prefix="/play/<mode:mode>")
+
+
+@blueprint.get("/hint")
+def hint(mode: Mode) -> ResponseReturnValue:
+    game = game_of(mode)
+    if not game or game.phase != "turn":
+        return to_table(mode)
+    if not game.coach:
+        raise IllegalMove("This game has no coach. Tick “Coach” in the lobby to get hints.")
+    from app.coach.hints import hints
+
+    return render_template("coach/hint.html", game=game, mode=mode, hints=hints(game))
+
+
+@blueprint.get("/review")
+def review(mode: Mode) -> ResponseReturnValue:
+    game = game_of(mode)
+    if not game or not game.over:
+        return to_table(mode)
+    return review_page(game, to_table(mode).location)
+
+
+def review_page(game: Game, results: str) -> str:
+    from app.coach.review import leaders, review
+
+    reviews = review(game)
+    chart = Chart([each.expected for each in reviews])
+    return render_template(
+        "coach/review.html",
+        game=game,
+        mode=game.mode,
+        reviews=reviews,
+        chart=chart,
+        rolled_best=leaders([each.luck for each in reviews]),
+        played_best=leaders([-each.cost for each in reviews]),
+        results=results,
+    )

@@ -1,0 +1,96 @@
+"""Copying the session's game to the visitor's shelf."""
+
+import contextlib
+import hashlib
+import re
+import secrets
+
+from flask import Flask, Response, after_this_request, current_app, g, request, session
+
+from app.game.game import Game
+from app.history.archive import AT_ONCE, Archive
+from app.history.database import Database, Unavailable
+from app.history.shelf import Outcome
+from app.history.stats import FallenRecord, fallen_records
+from app.web.session import COOKIE_LIFETIME, cookie_path, current_game, keep
+
+_HOUSEHOLD = "household"
+_OWNER_COOKIE = "tactics_owner"
+
+
+def init_app(app: Flask) -> None:
+    database = Database(app.config["DATABASE_URL"], app.config["INSTANCE"])
+    cap = None if app.config["HOUSEHOLD"] else app.config["MAX_GAMES"]
+    app.extensions["archive"] = Archive(database, cap)
+
+
+def archive() -> Archive:
+    found: Archive = current_app.extensions["archive"]
+    return found
+
+
+def owner() -> str:
+    """Whose shelf this is. The cookie is random and unsigned, so it outlives a change of key."""
+    if current_app.config["HOUSEHOLD"]:
+        return _HOUSEHOLD
+    # Hashed, so that a copy of the database opens nobody's shelf.
+    return hashlib.sha256(_owner_token().encode()).hexdigest()[:32]
+
+
+def keep_and_save(game: Game) -> None:
+    keep(game, saved=_save(game))
+
+
+def replace_game(game: Game) -> None:
+    """Make this the session's game, once the one that it replaces is on the shelf."""
+    old = current_game()
+    # One that is already there is not saved again, or a deleted game would come back.
+    if old and old.id != game.id and last_save() != Outcome.SAVED:
+        _save(old)
+    _renew_owner_cookie()
+    keep(game)
+
+
+def last_save() -> str | None:
+    """How saving the game as it now stands went. None if that was not tried."""
+    return session.get("saved")
+
+
+def records_broken_by(game: Game) -> list[FallenRecord]:
+    """Empty unless the database answers at once."""
+    mine = owner()
+    if not archive().trouble:
+        with contextlib.suppress(Unavailable):
+            return archive().ask(lambda database: fallen_records(database, mine, game), AT_ONCE)
+    return []
+
+
+def _save(game: Game) -> Outcome:
+    if _owner_token() != request.cookies.get(_OWNER_COOKIE):
+        _renew_owner_cookie()
+    return archive().save(game, owner())
+
+
+def _owner_token() -> str:
+    if "owner_token" not in g:
+        sent = request.cookies.get(_OWNER_COOKIE, "")
+        g.owner_token = sent if re.fullmatch("[0-9a-f]{32}", sent) else secrets.token_hex(16)
+    return str(g.owner_token)
+
+
+def _renew_owner_cookie() -> None:
+    if current_app.config["HOUSEHOLD"]:
+        return
+
+    @after_this_request
+    def set_cookie(response: Response) -> Response:
+        response.set_cookie(
+            _OWNER_COOKIE,
+            _owner_token(),
+            max_age=COOKIE_LIFETIME,
+            path=cookie_path(),
+            secure=request.is_secure,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
