@@ -89,10 +89,15 @@ function show(page, move) {
   targets.find((target) => target && !target.disabled)?.focus({ preventScroll: true });
   prepare();
   if (move) {
-    const news = all("[data-announce]").map((part) => part.textContent);
-    one("#announcer").textContent = news.join(" ").replace(/\s+/g, " ").trim();
+    one("#announcer").textContent = all("[data-announce]").map(spoken).join(" ");
     chime(all("[data-moment]")[0]?.dataset.moment ?? move);
   }
+}
+
+function spoken(part) {
+  const copy = part.cloneNode(true);
+  for (const drawn of copy.querySelectorAll("[aria-hidden]")) drawn.remove();
+  return copy.textContent.replace(/\s+/g, " ").trim();
 }
 
 function prepare() {

@@ -20,6 +20,7 @@ for name in [name for name in os.environ if name.startswith("TACTICS_")]:
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if a needed program is missing")
+    parser.addoption("--screenshots", metavar="DIR", help="picture every state of every page")
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -1,5 +1,6 @@
 """The best moves now, and what each keep is aiming at."""
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -46,17 +47,24 @@ def hints(game: Game) -> list[Hint]:
 
 
 def _aims(card: Card, keep: Dice, rolls_left: int, scores: dict[Box, list[bool]]) -> list[Aim]:
-    """The open boxes that the keep does more for than five fresh dice would, likeliest first."""
+    """The open boxes that every kept die helps with, or failing that, any; likeliest first."""
     goals = {(box, 0): hit for box, hit in scores.items()}
     for face in set(keep):
         if upper_box(face) not in card.written:
             many = max(_ON_COURSE, keep.count(face) + 1)
             goals[upper_box(face), many] = [dice.count(face) >= many for dice in ROLLS]
     chances = keeps_with(rolls_left, np.array(list(goals.values()), np.float32).T)
-    kept, fresh = chances[len(keep)][ROW[keep]], chances[0][0]
+    kept = chances[len(keep)][ROW[keep]]
+    helps = [
+        kept > chances[len(fewer)][ROW[fewer]] + 1e-6
+        for fewer in (combinations(keep, len(keep) - 1) if keep else ())
+    ]
+    aimed = np.all([*helps, kept > 0], axis=0)
+    if helps and not aimed.any():
+        aimed = kept > chances[0][0] + 1e-6
     aims = [
         Aim(box, float(chance), many)
-        for (box, many), chance, otherwise in zip(goals, kept, fresh, strict=True)
-        if chance > (otherwise + 1e-6 if keep else 0)
+        for (box, many), chance, is_aim in zip(goals, kept, aimed, strict=True)
+        if is_aim
     ]
     return sorted(aims, key=lambda aim: -aim.chance)

@@ -132,7 +132,9 @@ class Game:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        return tuple(seat for seat, place in enumerate(self.places) if self.over and place == 1)
+        if not self.over:
+            return ()
+        return tuple(seat for seat, place in enumerate(self.places) if place == 1)
 
     @property
     def last_scored(self) -> Scored | None:

@@ -1,0 +1,81 @@
+"""Keys, screen readers, zoom and forced colours."""
+
+from playwright.sync_api import expect
+
+from tests.support.notation import play, table
+from tests.support.phone import OPEN_BOX
+
+ROLLED = play(table(), "13356")
+
+
+def press(phone, *keys):
+    for key in keys:
+        phone.page.keyboard.press(key)
+
+
+def test_a_turn_is_played_and_undone_by_keys(phone):
+    phone.sit_at(table())
+    phone.move(key="r")
+    press(phone, "1", "3", "5", "3")
+    phone.move(key="R")
+    assert phone.held == "15"
+    press(phone, "ArrowDown", "ArrowDown", "ArrowRight", "ArrowUp")
+    expect(phone.page.locator("[value=three_kind]")).to_be_focused()
+    phone.move(key="Enter")
+    expect(phone.page.locator(".outcome")).to_contain_text("3 of a Kind")
+    expect(phone.page.locator("[data-roll]")).to_be_focused()
+    phone.move(key="u")
+    assert phone.held == "15"
+
+
+def test_tab_and_space_alone_will_do_and_focus_is_never_lost(phone):
+    phone.sit_at(ROLLED)
+    phone.page.focus("#die-4")
+    press(phone, "Space", "Tab", "Tab")
+    phone.move(key="Space")
+    phone.move(key="Space")
+    assert phone.held == "4"
+    expect(phone.page.locator(OPEN_BOX)).to_be_focused()
+
+
+def test_the_question_mark_lists_the_keys_and_they_can_be_turned_off(phone):
+    phone.sit_at(ROLLED)
+    press(phone, "?", "1")
+    expect(phone.page.get_by_role("dialog")).to_contain_text("Undo")
+    phone.page.click("text=Shortcuts")
+    press(phone, "Escape", "2")
+    assert phone.held == ""
+
+
+def test_keys_stay_quiet_while_someone_types(phone):
+    phone.sit_at(play(table(real_dice=True), "13356 ch"))
+    phone.page.locator("#faces").press_sequentially("12u?")
+    expect(phone.page.locator("#faces")).to_have_value("12u?")
+    expect(phone.page.get_by_role("dialog")).to_be_hidden()
+    phone.expect_hook("phase", "pass")
+
+
+def test_rolls_scores_and_the_change_of_player_are_announced(phone):
+    phone.sit_at(table())
+    announcer = phone.page.get_by_role("status")
+    phone.move("[data-roll]")
+    expect(announcer).to_contain_text(f"Ann’s turn. Roll 1 of 3: {', '.join(phone.faces)}.")
+    total = sum(map(int, phone.faces))
+    phone.move("[value=chance]")
+    expect(announcer).to_have_text(f"Ann scored {total} in Chance. Pass the device to Bob")
+
+
+def test_held_dice_and_scratches_are_plain_in_forced_colours_at_200_percent(make_phone):
+    phone = make_phone(
+        (640, 360), device_scale_factor=2, forced_colors="active", color_scheme="dark"
+    )
+    phone.sit_at(ROLLED)
+    phone.page.click("#die-2")
+    expect(phone.page.locator(".held:visible")).to_have_text("Held")
+    paint = "it => [getComputedStyle(it).fill, getComputedStyle(it).backgroundColor]"
+    for die in ("#die-1 svg", "#die-2 svg"):
+        assert len(set(phone.page.locator(die).evaluate(paint))) == 2
+    stroke = "it => getComputedStyle(it, '::after').borderTopStyle"
+    assert phone.page.locator("[value=twos] s").evaluate(stroke) == "solid"
+    phone.move("[value=twos]")
+    expect(phone.page.locator(".outcome")).to_contain_text("scratched Twos")

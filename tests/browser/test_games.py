@@ -1,0 +1,98 @@
+"""Whole games and whole features, with the script on and off."""
+
+import pytest
+from playwright.sync_api import expect
+
+from app.game.modes import CLASSIC
+from tests.support.notation import play, table
+from tests.support.phone import OPEN_BOX
+from tests.support.states import BOT
+
+pytestmark = pytest.mark.parametrize("script", [True, False])
+
+
+@pytest.fixture
+def phone(make_phone, script):
+    return make_phone(java_script_enabled=script, has_touch=True)
+
+
+def test_two_play_from_the_home_page_to_a_rematch(phone, script):
+    page = phone.page
+    page.goto("/")
+    page.click("text=Play Tactics Now!")
+    page.fill("#name-1", "Ann")
+    page.fill("#name-2", "Bob")
+    loads = []
+    page.on("request", lambda request: loads.append(request.is_navigation_request()))
+    phone.move("text=Start the game")
+    for _ in range(26):
+        phone.move("[data-roll]")
+        phone.move(OPEN_BOX)
+    phone.expect_hook("phase", "over")
+    assert page.locator("[data-winner]").count() >= 1
+    phone.move("text=Rematch")
+    phone.expect_hook("turn-of", "Bob")
+    assert any(loads) != script
+
+
+def test_three_rolls_and_three_holds_take_seven_taps(phone):
+    phone.sit_at(table())
+    phone.move("[data-roll]")
+    first = phone.faces
+    phone.page.tap("#die-1")
+    phone.page.tap("#die-2")
+    phone.move("[data-roll]")
+    second = phone.faces
+    phone.page.tap("#die-5")
+    phone.move("[data-roll]")
+    assert (phone.held, phone.faces[:2], phone.faces[4]) == ("125", first[:2], second[4])
+    phone.move(OPEN_BOX)
+    phone.expect_hook("turn-of", "Bob")
+
+
+def test_a_turn_with_real_dice_takes_six_taps(phone):
+    phone.sit_at(table(real_dice=True))
+    for face in "4442":
+        phone.page.tap(f'[data-enter="{face}"]')
+    phone.move('[data-enter="6"]')
+    phone.move("[value=three_kind]")
+    assert phone.each("[data-player]", "data-total") == ["20", "0"]
+
+
+def test_a_wrong_entry_is_rubbed_out_or_corrected_without_using_one_up(phone):
+    phone.sit_at(play(table(real_dice=True), "11111"))
+    phone.page.click("a:text('Correct')")
+    for face in ("6", "2", "", "6", "6", "6"):
+        phone.page.tap(f'[data-enter="{face}"]')
+    phone.move('[data-enter="5"]')
+    phone.expect_hook("rolls", 1)
+    assert phone.faces == "66665"
+    phone.page.fill("#faces", "6-6-6-6-6")
+    phone.move(key="Enter")
+    phone.expect_hook("rolls", 2)
+
+
+def test_a_computers_turn_starts_with_a_tap_and_is_shown_roll_by_roll(phone):
+    phone.sit_at(table(BOT, "Ann", mode=CLASSIC, real_dice=True))
+    phone.move("[data-roll]")
+    expect(phone.page.locator(".replay li").first).to_contain_text("Roll 1")
+    expect(phone.page.locator(".outcome")).to_have_css("opacity", "1")
+    phone.expect_hook("turn-of", "Ann")
+
+
+def test_a_hint_can_be_followed_with_one_tap(phone):
+    phone.sit_at(play(table(coach=True), "63343"))
+    phone.page.click("text=Hint")
+    phone.page.click("text=Hold 3 3 3 >> nth=0")
+    expect(phone.page.locator("[data-die][aria-pressed=true]")).to_have_count(3)
+    assert phone.held == "235"
+
+
+def test_a_game_is_deleted_only_after_a_confirmation(phone):
+    phone.sit_at(play(table(), "13356"))
+    phone.move(OPEN_BOX)
+    phone.page.goto("/games")
+    expect(phone.page.get_by_text("Yes, delete it")).to_be_hidden()
+    phone.page.click("text=Delete…")
+    phone.page.click("text=Yes, delete it")
+    expect(phone.page.locator("main")).to_contain_text("No games yet")
