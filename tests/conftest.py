@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from app import create_app
+from tests.support.postgres import Postgres, find_programs
 from tests.support.server import KEY
 from tests.support.visitor import Visitor
 
@@ -37,7 +38,15 @@ def lacking(pytestconfig):
 
 @pytest.fixture
 def make_app(tmp_path):
-    return lambda **config: create_app({"INSTANCE": tmp_path, "SECRET_KEY": KEY} | config)
+    apps = []
+
+    def make(**config):
+        apps.append(create_app({"INSTANCE": tmp_path, "SECRET_KEY": KEY} | config))
+        return apps[-1]
+
+    yield make
+    for app in apps:
+        app.extensions["archive"].database.engine.dispose()
 
 
 @pytest.fixture
@@ -48,3 +57,20 @@ def app(make_app):
 @pytest.fixture
 def visitor(app):
     return Visitor(app.test_client())
+
+
+@pytest.fixture(scope="session")
+def postgres(lacking):
+    if not (programs := find_programs()):
+        lacking("PostgreSQL tests: install postgresql, or put its initdb on PATH")
+    server = Postgres(programs)
+    server.start()
+    yield server
+    server.remove()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'games.sqlite3'}"
+    return request.getfixturevalue("postgres").new_database()

@@ -15,7 +15,7 @@ GAMES = {
     "twelve seats": play(midgame(*TWELVE, mode=CLASSIC), "13356"),
     "real dice": play(replace(midgame(*WIDE, coach=True), real_dice=True), "33333"),
 }
-TARGETS = """[...document.querySelectorAll("[data-die], [data-roll], [name=box], [data-enter]")].map(it => {
+TARGETS = """all("[data-die], [data-roll], [name=box], [data-enter]").map(it => {
     const box = it.getBoundingClientRect();
     const middle = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
     return {...box.toJSON(), free: it.contains(middle), whole: it.scrollWidth <= it.clientWidth};

@@ -3,6 +3,8 @@
 from bs4 import BeautifulSoup
 
 from app.game import record
+from app.game.turn import Turn
+from tests.support.notation import play
 
 
 class Page(BeautifulSoup):
@@ -98,9 +100,19 @@ class Visitor:
     def sit_at(self, game):
         """Take up a game that a test has scripted."""
         with self.client.session_transaction() as session:
-            session["game"] = record.write(game)
+            session.update(game=record.write(game), saved=None)
         self.table = f"/play/{game.mode.id}"
         return self.open()
+
+    def shelve(self, game, last_turn):
+        """Score one more turn of a scripted game through the page, which saves it."""
+        self.sit_at(play(game, last_turn[:-3]))
+        self.score(Turn(last_turn).box)
+        return game.id
+
+    def shelf(self):
+        games = self.open("/games").select("[data-game]")
+        return {game["data-game"]: game["data-state"] for game in games}
 
     @property
     def cookie(self):

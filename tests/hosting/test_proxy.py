@@ -1,0 +1,81 @@
+"""Behind a real nginx on loopback, with https, a path prefix and the manual's own settings."""
+
+import http.client
+import shutil
+import socket
+import ssl
+import subprocess
+import time
+
+import pytest
+
+from tests.support.server import CHECKOUT, Server, remote_visitor
+
+CONFIG = """
+daemon off; master_process off; pid nginx.pid; error_log stderr;
+events {}
+http {
+    access_log off;
+    client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
+    uwsgi_temp_path .; scgi_temp_path .;
+    server {
+        listen 127.0.0.1:PORT ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
+        LOCATION
+    }
+}
+"""
+CERTIFY = (
+    "openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem"
+    " -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+)
+
+
+@pytest.fixture
+def visitor(tmp_path, lacking):
+    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+    if not (nginx and shutil.which("openssl")):
+        lacking("proxy test: install nginx and openssl")
+    subprocess.run(CERTIFY.split(), cwd=tmp_path, check=True, capture_output=True)
+    trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = ("--public", "--trusted-proxy", "127.0.0.1", "--url-prefix", "/dice")
+    with Server("--instance", tmp_path, *options) as server:
+        location = (CHECKOUT / "docs/nginx.conf").read_text().replace("5000", str(server.port))
+        config = tmp_path / "nginx.conf"
+        config.write_text(CONFIG.replace("PORT", str(port)).replace("LOCATION", location))
+        with subprocess.Popen([nginx, "-p", tmp_path, "-c", config]) as proxy:
+            while not (tmp_path / "nginx.pid").exists():
+                assert proxy.poll() is None
+                time.sleep(0.02)
+            visitor = remote_visitor(
+                lambda: http.client.HTTPSConnection("127.0.0.1", port, context=trust)
+            )
+            visitor.table, visitor.origin = "/dice/play/classic", f"https://127.0.0.1:{port}"
+            yield visitor
+            proxy.terminate()
+
+
+def test_cookies_are_secure_and_every_link_and_redirect_keeps_the_prefix(visitor):
+    names = [
+        "".join(chr(0x20000 + 997 * (seat * 20 + n) % 40000) for n in range(20))
+        for seat in range(12)
+    ]
+    pages = [
+        visitor.open("/dice/"),
+        visitor.start(*names, coach="y"),
+        visitor.roll(),
+        visitor.score(),
+    ]
+    pages += [visitor.finish(), visitor.open("/dice/games"), visitor.open("/dice/stats")]
+    for name in ("tactics", "tactics_owner"):
+        assert visitor.client.get_cookie(name, path="/dice").secure
+    manifest = visitor.client.get("/dice/manifest.webmanifest").json
+    addresses = {manifest["start_url"], *(icon["src"] for icon in manifest["icons"])}
+    for page in pages:
+        addresses |= {*page.each("href"), *page.each("src"), *page.each("action")}
+    for address in addresses:
+        assert address.startswith("/dice/")
+        assert visitor.client.get(address, follow_redirects=True).status_code == 200
+    refused = visitor.client.post(f"{visitor.table}/roll", headers={"Origin": visitor.origin})
+    assert (refused.status_code, 'data-phase="over"' in refused.text) == (400, True)
