@@ -1,0 +1,1 @@
+"""The figures in docs/performance.md. Run them with `make bench`."""

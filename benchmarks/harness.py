@@ -1,0 +1,141 @@
+"""What the benchmarks share: a table that plays, two ways to reach a server, and the report."""
+
+import http.client
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from statistics import median
+from urllib.parse import urlencode
+
+import psutil
+from flask import Flask
+from werkzeug.test import EnvironBuilder
+
+from app import create_app
+
+NAMES = ["Ann", "Bob", "Cy", "Grandma", "Zoë", "Uncle Theo"]
+TACTICS = ("-m", "app", "--port", "0", "--instance")
+
+Answer = tuple[int, list[tuple[str, str]], bytes]
+Send = Callable[[str, str, dict[str, str], bytes], Answer]
+
+
+def report(what: str, figure: str, target: str = "") -> None:
+    print(f"  {what:<52}{figure:>22}" + (f"   target: {target}" if target else ""), flush=True)
+
+
+def median_ms(work: Callable[[], object], times: int = 15) -> float:
+    def once() -> float:
+        start = time.perf_counter()
+        work()
+        return 1000 * (time.perf_counter() - start)
+
+    return median(once() for _ in range(times))
+
+
+@contextmanager
+def household_app() -> Iterator[Flask]:
+    with tempfile.TemporaryDirectory() as instance:
+        yield create_app({"INSTANCE": instance, "HOUSEHOLD": True})
+
+
+@contextmanager
+def server(arguments: tuple[str, ...] = TACTICS) -> Iterator[tuple[psutil.Process, int]]:
+    """A server in a process of its own, on loopback, and its port."""
+    with tempfile.TemporaryDirectory() as instance:
+        command = [sys.executable, *arguments, instance]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                port = re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())[1]
+                yield psutil.Process(process.pid), int(port)
+            finally:
+                process.kill()
+
+
+def over_http(port: int) -> Send:
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+
+    def send(method: str, path: str, headers: dict[str, str], body: bytes) -> Answer:
+        connection.request(method, path, body or None, headers)
+        response = connection.getresponse()
+        return response.status, response.getheaders(), response.read()
+
+    return send
+
+
+class InProcess:
+    """Calls a WSGI app directly, and counts the CPU time of those calls alone."""
+
+    def __init__(self, app: Flask) -> None:
+        self.app = app
+        self.cpu = 0.0
+
+    def __call__(self, method: str, path: str, headers: dict[str, str], body: bytes) -> Answer:
+        environ = EnvironBuilder(path, method=method, headers=headers, data=body).get_environ()
+        head = []
+        start = time.process_time()
+        data = b"".join(
+            self.app(environ, lambda *status_and_headers: head.extend(status_and_headers))
+        )
+        self.cpu += time.process_time() - start
+        return int(head[0][:3]), head[1], data
+
+
+class Table:
+    """Plays through the forms, game after game. A turn is three rolls, three holds and a score."""
+
+    def __init__(self, send: Send, seats: int = 6, seed: int = 0, **options: str) -> None:
+        self.send = send
+        self.lobby = {"name": NAMES[:seats], **options}
+        self.random = random.Random(seed)
+        self.cookies: dict[str, str] = {}
+        self.holds = 0
+        self.page = self.get("/play/tactics")
+
+    def get(self, path: str) -> str:
+        return self._request("GET", path, b"", 200)
+
+    def hook(self, name: str) -> str | None:
+        found = re.search(f'data-{name}="([^"]*)"', self.page)
+        return found and found[1]
+
+    def move(self) -> None:
+        """The next move: its POST, and the page that follows. Fails if the move was lost."""
+        rolls = self.hook("rolls")
+        if rolls is None:
+            self.post("start", **self.lobby)
+        elif rolls == "3":
+            boxes = re.findall(r'value="(\w+)" data-points="(\d+)"', self.page)
+            self.post("score", box=max(boxes, key=lambda box: int(box[1]))[0])
+            self.holds = 0
+        elif self.holds < {"0": 0, "1": 2, "2": 3}[rolls]:
+            self.holds += 1
+            self.post("hold", keep="".join(self.random.sample("12345", self.holds)))
+            assert self.page.count('aria-pressed="true" aria-label') == self.holds
+            return
+        else:
+            self.post("roll")
+        assert self.hook("rolls") != rolls
+
+    def post(self, move: str, **fields: object) -> None:
+        hidden = dict(re.findall(r'name="(csrf_token|at)"[^>]* value="([^"]*)"', self.page))
+        self._request(
+            "POST", f"/play/tactics/{move}", urlencode(hidden | fields, True).encode(), 303
+        )
+        self.page = self.get("/play/tactics")
+
+    def _request(self, method: str, path: str, body: bytes, expected: int) -> str:
+        headers = {"Cookie": "; ".join(map("=".join, self.cookies.items()))}
+        if body:
+            headers["Content-Type"] = "application/x-www-form-urlencoded"
+        status, answer, data = self.send(method, path, headers, body)
+        assert status == expected, f"{method} {path} gave {status}"
+        for name, value in answer:
+            if name == "Set-Cookie":
+                self.cookies.update([value.partition(";")[0].split("=", 1)])
+        return data.decode()

@@ -1,0 +1,42 @@
+"""median time for a page, with 10,000 finished six-seat games among twelve people on one shelf"""
+
+import random
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+
+from sqlalchemy import Connection
+
+from app.game.game import Game
+from app.game.modes import TACTICS
+from app.game.seats import Kind, Seat
+from app.history import shelf
+from benchmarks.harness import NAMES, InProcess, Table, household_app, median_ms, report
+from benchmarks.players import played
+
+GAMES = 10_000
+
+
+def fill(connection: Connection) -> None:
+    rng = random.Random(0)
+    people = [Seat(name + suffix) for name in NAMES for suffix in ("", " Jr")]
+    cards = [
+        [type(turn)(turn.lstrip("*")) for turn in played(Kind.CASUAL, "none", number).turns]
+        for number in range(200)
+    ]
+    for _ in range(GAMES):
+        turns = tuple(chain(*zip(*rng.sample(cards, 6), strict=True)))
+        game = Game(rng.randbytes(16).hex(), TACTICS, TACTICS.joker, tuple(rng.sample(people, 6)))
+        game = replace(game, turns=turns)
+        shelf.save(connection, game, shelf.Copy.of(game, "household"))
+
+
+def run() -> None:
+    with household_app() as app:
+        app.extensions["archive"].database.run(fill)
+        table = Table(InProcess(app))
+        pages = {"/games": "50", "/games?page=500": "50", "/stats": "250", "/games.csv": ""}
+        for path, target in pages.items():
+            report(path, f"{median_ms(partial(table.get, path)):.0f} ms", target)
+        size = (app.config["INSTANCE"] / "games.sqlite3").stat().st_size
+        report("SQLite file", f"{size / 1e6:.0f} MB")

@@ -1,0 +1,39 @@
+"""CPU time to build each table on one thread, beside yatzy-solver; then hints and the review"""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from yatzy_solver import Solver, Variant
+
+from app.coach.tables import table_for
+from app.game.card import Card
+from app.game.scoring import JOKERS
+from benchmarks.harness import InProcess, Table, household_app, median_ms, report
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+def run() -> None:
+    ours = {}
+    for joker in JOKERS.values():
+        ours[joker.id] = cpu_seconds(partial(table_for, joker))
+        average = table_for(joker).worth(Card(joker))
+        report(f"{joker.id}, perfect average {average:.4f}", f"{ours[joker.id]:.2f} s", "3")
+    peer = cpu_seconds(lambda: Solver.build(Variant("american")))
+    ratio = f"{peer:.1f} / {ours['forced']:.2f} s = {peer / ours['forced']:.1f}"
+    report("yatzy-solver 1.0.0 / ours, for forced", ratio, "4 or more")
+
+    with household_app() as app:
+        table, hints = Table(InProcess(app), coach="y"), []
+        while table.hook("phase") != "over":
+            table.move()
+            if table.hook("phase") == "turn":
+                hints.append(median_ms(partial(table.get, "/play/tactics/hint"), 3))
+        report("hint page, slowest position of a game", f"{max(hints):.1f} ms", "10")
+        review = median_ms(partial(table.get, "/play/tactics/review"))
+        report("review page, six seats", f"{review:.0f} ms", "500")
