@@ -5,6 +5,7 @@ import ipaddress
 import logging
 import os
 import re
+import signal
 import sys
 
 import click
@@ -27,7 +28,7 @@ def _check_proxy(_context: object, _option: object, value: str | None) -> str | 
 def _check_prefix(_context: object, _option: object, value: str) -> str:
     if not re.fullmatch(r"(/[A-Za-z0-9_~.-]+)*/?", value):
         raise click.BadParameter("give a path of letters, digits, - and _, like /dice.")
-    return value
+    return value.rstrip("/")
 
 
 @click.command(context_settings={"auto_envvar_prefix": "TACTICS"})
@@ -59,11 +60,10 @@ def serve(
         archive = app.extensions["archive"]
         archive.open_ahead()
         with contextlib.suppress(KeyboardInterrupt):
-            waitress = server.prepare(app, listener, trusted_proxy, url_prefix)
-            announce(
-                host, listener.getsockname()[1], url_prefix.rstrip("/"), lan=lan, public=public
-            )
-            waitress.run()
+            for stop in (signal.SIGTERM, signal.SIGINT):
+                signal.signal(stop, signal.default_int_handler)
+            announce(host, listener.getsockname()[1], url_prefix, lan=lan, public=public)
+            server.run(app, listener, trusted_proxy, url_prefix)
     if not archive.finish():
         os._exit(0)  # A normal exit would wait for as long as the database keeps silent.
 

@@ -1,18 +1,22 @@
 """Serving the app with waitress."""
 
 import errno
+import gc
 import logging
 import os
-import signal
 import socket
+import time
 from typing import TYPE_CHECKING, Any
 
+from waitress import wasyncore
 from waitress.server import create_server
 
 from app.settings import BadSetting
 
 if TYPE_CHECKING:
     from _typeshed.wsgi import WSGIApplication
+
+_PAUSE_PER_CONNECTION = 20e-6  # Seconds.
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -31,27 +35,36 @@ def listen(host: str, port: int) -> socket.socket:
         ) from None
 
 
-def prepare(
+def run(
     app: "WSGIApplication", listener: socket.socket, trusted_proxy: str | None, url_prefix: str
-) -> Any:
-    """A server whose `run` returns, once the requests in hand are done, on SIGTERM or Ctrl-C."""
+) -> None:
+    """Serve until KeyboardInterrupt, and finish the requests in hand before passing it on."""
     proxy: dict[str, Any] = {}
     if trusted_proxy:
         headers = "x-forwarded-for x-forwarded-proto x-forwarded-host"
         proxy = {"trusted_proxy": trusted_proxy, "trusted_proxy_headers": headers}
     # A moment's queue is normal, and would otherwise be logged for every request in it.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, signal.default_int_handler)
-    return create_server(
+    connections: dict[int, Any] = {}
+    server = create_server(
         app,
+        map=connections,
         sockets=[listener],
         url_prefix=url_prefix,
         threads=8,
         connection_limit=1000 if os.name == "posix" else 500,  # Windows has only select().
-        asyncore_use_poll=True,
         # Well above the app's own limit, so that the app gets to explain an honest mistake.
         max_request_body_size=4 * 1024 * 1024,
         max_request_header_size=64 * 1024,
         **proxy,
     )
+    gc.freeze()  # Or each full collection would walk all that was imported, and stall every table.
+    try:
+        while True:
+            wasyncore.loop(timeout=1, use_poll=True, map=connections, count=1)
+            # Each pass looks at every connection. Unpaced, as in waitress's own `run`, the passes
+            # starve busy workers of the GIL, and 200 open connections all but stop the server.
+            if server.task_dispatcher.active_count:
+                time.sleep(len(connections) * _PAUSE_PER_CONNECTION)
+    finally:
+        server.task_dispatcher.shutdown()

@@ -1,6 +1,5 @@
 """start-up time and resident memory of the tactics command"""
 
-import re
 import time
 from statistics import median
 
@@ -21,14 +20,6 @@ def megabytes(process: psutil.Process) -> str:
     return f"{process.memory_info().rss / 1e6:.0f} MB"
 
 
-def play_quickly(table: Table) -> None:
-    """A whole game at one roll a turn."""
-    table.post("start", **table.lobby)
-    while table.hook("phase") != "over":
-        table.post("roll")
-        table.post("score", box=re.search(r'value="(\w+)" data-points', table.page)[1])
-
-
 def run() -> None:
     report(
         "command to first page, median of 5", f"{median(start_up() for _ in range(5)):.2f} s", "1"
@@ -36,7 +27,8 @@ def run() -> None:
     with server() as (process, port):
         table = Table(over_http(port), seats=2)
         for games in range(1, 2001):
-            play_quickly(table)
+            table.move()
+            table.hurry(turns=26)
             if games in (200, 2000):
                 report(f"after {games:,} two-seat games", megabytes(process), "120, and flat")
         for joker in JOKERS:

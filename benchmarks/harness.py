@@ -110,9 +110,7 @@ class Table:
         if rolls is None:
             self.post("start", **self.lobby)
         elif rolls == "3":
-            boxes = re.findall(r'value="(\w+)" data-points="(\d+)"', self.page)
-            self.post("score", box=max(boxes, key=lambda box: int(box[1]))[0])
-            self.holds = 0
+            self._score()
         elif self.holds < {"0": 0, "1": 2, "2": 3}[rolls]:
             self.holds += 1
             self.post("hold", keep="".join(self.random.sample("12345", self.holds)))
@@ -121,6 +119,17 @@ class Table:
         else:
             self.post("roll")
         assert self.hook("rolls") != rolls
+
+    def hurry(self, turns: int) -> None:
+        """Play so many turns at one roll each."""
+        for _ in range(turns):
+            self.post("roll")
+            self._score()
+
+    def _score(self) -> None:
+        boxes = re.findall(r'value="(\w+)"[^>]* data-points="(\d+)"', self.page)
+        self.post("score", box=max(boxes, key=lambda box: int(box[1]))[0])
+        self.holds = 0
 
     def post(self, move: str, **fields: object) -> None:
         hidden = dict(re.findall(r'name="(csrf_token|at)"[^>]* value="([^"]*)"', self.page))

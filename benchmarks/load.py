@@ -14,10 +14,15 @@ LIMIT_MS = 100
 def crowd(tables: int) -> tuple[float, float, int]:
     """The median and 99th percentile of a move in ms, and the tables that met an error."""
     with server() as (_, port):
-        seated = [Table(over_http(port), seed=seed) for seed in range(tables)]
-        for number, table in enumerate(seated):  # Spread over the game, as real tables would be.
-            for _ in range(1 + number * 37 % 500 if number % 5 == 0 else 1 + number % 7):
+        seated, send = [], over_http(port)
+        for number in range(tables):  # Spread evenly over the game, as real tables would be.
+            seated.append(table := Table(send, seed=number))
+            table.move()
+            table.hurry(turns=number * 74 // tables)
+            for _ in range(number % 7):
                 table.move()
+        for table in seated:
+            table.send = over_http(port)
         start = time.perf_counter() + 1
 
         def play(table: Table) -> list[float]:

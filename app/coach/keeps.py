@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.game.dice import FACES, Dice
+from app.game.scoring import BOXES, usual_points
 
 Worths = NDArray[np.float32]
 
@@ -20,6 +21,7 @@ KEEPS = [
 ]
 ROLLS = KEEPS[5]
 ROW = {keep: row for keeps in KEEPS for row, keep in enumerate(keeps)}
+USUAL_POINTS = np.array([[usual_points(dice)[box] for dice in ROLLS] for box in BOXES])
 
 
 def _without(keep: Dice, face: int) -> Dice:

@@ -6,10 +6,9 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from app.coach.keeps import ROLLS, ROW, Worths, keeps_with
+from app.coach.keeps import ROW, USUAL_POINTS, Worths, keeps_with
 from app.game import scoring
 from app.game.card import Card
-from app.game.dice import FACES
 from app.game.scoring import BOXES, UPPER, UPPER_TARGET, Box, Joker
 from app.game.turn import MAX_ROLLS
 
@@ -27,9 +26,8 @@ _BATCH = 8 * _CHUNK  # The boxes' own arrays are far smaller, and gain from fewe
 _SHUT = -1
 _NEVER = np.float32(-1e6)
 
-_FIVES = [(face,) * 5 for face in FACES]
+_FIVES = sorted(scoring.FIVES_ALIKE)
 _FIVE_ROWS = [ROW[dice] for dice in _FIVES]
-_USUAL = np.array([[scoring.usual_points(dice)[box] for dice in ROLLS] for box in BOXES])
 _UPPER_BONUS = np.array([scoring.upper_bonus(each) for each in range(_SUMS)], np.float32)
 
 
@@ -37,7 +35,7 @@ class _Group:
     """A few boxes, among which the 252 rolls score in far fewer than 252 different ways."""
 
     def __init__(self, boxes: range) -> None:
-        ways, self.way_of_roll = np.unique(_USUAL[boxes], axis=1, return_inverse=True)
+        ways, self.way_of_roll = np.unique(USUAL_POINTS[boxes], axis=1, return_inverse=True)
         self.boxes = [
             (box, *np.unique(points, return_inverse=True))
             for box, points in zip(boxes, ways, strict=True)
@@ -141,7 +139,7 @@ def _five_alike_points(joker: Joker) -> Ints:
         for dice in _FIVES:
             offers = scoring.offers(dice, filled, joker)
             rows += [offers.get(box, _SHUT) for box in BOXES]
-    return np.array(rows).reshape(_MASKS, len(FACES), len(BOXES)).T.copy()
+    return np.array(rows).reshape(_MASKS, len(_FIVES), len(BOXES)).T.copy()
 
 
 def _stand_ins(five_points: Ints) -> Ints:
@@ -150,7 +148,7 @@ def _stand_ins(five_points: Ints) -> Ints:
     Sums that cannot occur are not solved, and those that can no longer reach 63 are all alike.
     """
     points = [
-        {*_USUAL[box].tolist(), *np.unique(five_points[box]).tolist()} - {_SHUT}
+        {*USUAL_POINTS[box].tolist(), *np.unique(five_points[box]).tolist()} - {_SHUT}
         for box in range(len(UPPER))
     ]
     stand_in = np.zeros((_UPPER_MASKS, _SUMS), np.intp)

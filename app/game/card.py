@@ -1,8 +1,8 @@
 """One player's scorecard."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from types import MappingProxyType
+from typing import NamedTuple
 
 from app.game import scoring
 from app.game.dice import Dice
@@ -10,15 +10,14 @@ from app.game.errors import IllegalMove
 from app.game.scoring import UPPER, Box, Joker, Points
 
 
-@dataclass(frozen=True)
-class Card:
+class Card(NamedTuple):
     joker: Joker
-    written: Points = field(default_factory=lambda: MappingProxyType({}))
+    written: Points = MappingProxyType({})
     five_kind_bonus: int = 0
 
     @property
     def upper_sum(self) -> int:
-        return sum([self.written.get(box, 0) for box in UPPER])
+        return sum(filter(None, map(self.written.get, UPPER)))
 
     @property
     def upper_bonus(self) -> int:
@@ -42,13 +41,15 @@ class Card:
 
     def fill_all(self, entries: Iterable[tuple[Dice, Box]]) -> "Card":
         """The card after these turns, in order. Raises IllegalMove at a filled or shut box."""
-        written, bonus = dict(self.written), self.five_kind_bonus
+        written, bonus = {**self.written}, self.five_kind_bonus
         for dice, box in entries:
             if box in written:
                 raise IllegalMove("That box is already filled. Pick an open one.")
-            allowed = scoring.allowed_points(dice, written, self.joker)
-            if box not in allowed:
-                raise IllegalMove(f"The Joker rule “{self.joker.label}” shuts that box.")
-            bonus += scoring.five_kind_bonus(dice, written)
-            written[box] = allowed[box]
+            points = scoring.usual_points(dice)
+            if dice in scoring.FIVES_ALIKE:  # No other roll brings a Joker or a bonus.
+                points = scoring.offers(dice, written, self.joker)
+                if box not in points:
+                    raise IllegalMove(f"The Joker rule “{self.joker.label}” shuts that box.")
+                bonus += scoring.five_kind_bonus(dice, written)
+            written[box] = points[box]
         return Card(self.joker, MappingProxyType(written), bonus)

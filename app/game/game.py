@@ -13,7 +13,7 @@ from app.game.modes import Mode
 from app.game.roll_off import Throw, hold_roll_off
 from app.game.scoring import BOXES, Box, Joker
 from app.game.seats import Seat, check_table
-from app.game.turn import MAX_ROLLS, Roll, Turn
+from app.game.turn import MAX_ROLLS, Roll, Turn, endings
 
 ROUNDS = len(BOXES)
 ID_PATTERN = "[0-9a-f]{32}"
@@ -73,15 +73,13 @@ class Game:
         joker = joker or mode.joker
         return cls(game_id, mode, joker, tuple(seats), first, throws, coach, real_dice)
 
-    @cached_property
+    @property
     def phase(self) -> Literal["pass", "turn", "over"]:
-        if len(self.turns) == ROUNDS * len(self.seats):
-            return "over"
-        return "turn" if self.rolls else "pass"
+        return "turn" if self.rolls else "over" if self.over else "pass"
 
     @property
     def over(self) -> bool:
-        return self.phase == "over"
+        return len(self.turns) == ROUNDS * len(self.seats)
 
     @property
     def round(self) -> int:
@@ -231,7 +229,7 @@ class Game:
         return replace(self, revision=self.revision + 1, **changes)
 
     def _card_after(self, turns: Sequence[Turn]) -> Card:
-        return Card(self.joker).fill_all([(turn.dice, turn.box) for turn in turns])
+        return Card(self.joker).fill_all(endings(turns))
 
     def _check_in_play(self) -> None:
         if self.over:

@@ -9,7 +9,7 @@ from app.game.modes import MODES
 from app.game.names import MAX_NAME
 from app.game.roll_off import Throw
 from app.game.scoring import JOKERS
-from app.game.seats import Kind, Seat, check_table
+from app.game.seats import Kind, Seat
 from app.game.turn import ROLLS_PATTERN, TURN_PATTERN, Turn, read_rolls, write_rolls
 
 VERSION = 1
@@ -19,7 +19,8 @@ def _list_of(item: str, separator: str) -> str:
     return f"(?:{item}(?:{separator}{item})*+)?"
 
 
-_SEAT = rf"(?:{'|'.join(Kind)}) [^\x00-\x1f\ud800-\udfff]{{1,{MAX_NAME}}}"
+_KINDS = {kind.value: kind for kind in Kind}  # Several times faster than calling Kind.
+_SEAT = rf"(?:{'|'.join(_KINDS)}) [^\x00-\x1f\ud800-\udfff]{{1,{MAX_NAME}}}"
 _RECORD = re.compile(
     "\n".join(
         (
@@ -53,6 +54,16 @@ def write(game: Game) -> str:
 
 def read(text: str) -> Game:
     """The game that was written. Raises BadRecord unless it is whole and keeps the rules."""
+    game = parse(text)
+    try:
+        game.cards  # noqa: B018 - adding up the cards finds any box filled against the rules
+    except Refused as fault:
+        raise BadRecord(f"This game's record breaks the rules. {fault}") from fault
+    return game
+
+
+def parse(text: str) -> Game:
+    """`read` without adding up the cards, which is half its cost."""
     if not text.startswith(f"{VERSION} "):
         raise BadRecord("This game is stored in a format that this version does not know.")
     if not (part := _RECORD.fullmatch(text)):
@@ -61,7 +72,7 @@ def read(text: str) -> Game:
         id=part["id"],
         mode=MODES[part["mode"]],
         joker=JOKERS[part["joker"]],
-        seats=tuple(Seat(name, Kind(kind)) for kind, name in _pairs(part["seats"], "\t")),
+        seats=tuple(Seat(name, _KINDS[kind]) for kind, name in _pairs(part["seats"], "\t")),
         first=int(part["first"]),
         roll_off=tuple(
             Throw(int(seat), from_digits(faces)) for seat, faces in _pairs(part["roll_off"], ",")
@@ -73,21 +84,14 @@ def read(text: str) -> Game:
         rolls=read_rolls(part["rolls"]),
         held=frozenset(map(int, part["held"])),
     )
-    try:
-        _check(game)
-    except Refused as fault:
-        raise BadRecord(f"This game's record breaks the rules. {fault}") from fault
+    if not game.mode.min_seats <= len(game.seats) <= game.mode.max_seats:
+        raise BadRecord("This game's record has the wrong number of seats.")
+    if max([game.first, *(throw.seat for throw in game.roll_off)]) >= len(game.seats):
+        raise BadRecord("This game's record names a seat that does not exist.")
+    if len(game.turns) + bool(game.rolls) > ROUNDS * len(game.seats):
+        raise BadRecord("This game's record has too many turns.")
     return game
 
 
 def _pairs(text: str, separator: str) -> list[list[str]]:
     return [item.split(" ", 1) for item in text.split(separator) if item]
-
-
-def _check(game: Game) -> None:
-    check_table(game.mode, game.seats)
-    if max([game.first, *(throw.seat for throw in game.roll_off)]) >= len(game.seats):
-        raise Refused("It names a seat that does not exist.")
-    if len(game.turns) + bool(game.rolls) > ROUNDS * len(game.seats):
-        raise Refused("It has too many turns.")
-    game.cards  # noqa: B018 - adding up the cards finds any box that was filled against the rules

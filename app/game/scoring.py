@@ -30,6 +30,8 @@ Points = Mapping[Box, int]
 BOXES = tuple(Box)
 UPPER, LOWER = BOXES[:6], BOXES[6:]
 
+FIVES_ALIKE = frozenset((face,) * 5 for face in FACES)
+
 UPPER_TARGET = 63
 UPPER_BONUS = 35
 FIVE_KIND_BONUS = 100
@@ -43,7 +45,7 @@ def upper_box(face: int) -> Box:
 
 
 def five_alike(dice: Dice) -> bool:
-    return dice.count(dice[0]) == 5
+    return dice in FIVES_ALIKE
 
 
 def longest_run(dice: Dice) -> Dice:
@@ -145,14 +147,8 @@ JOKERS = {
 }
 
 
-def allowed_points(dice: Dice, filled: Container[Box], joker: Joker) -> Points:
-    """Points in every box that the Joker rule does not shut. Filled boxes may be among them."""
-    if five_alike(dice) and Box.FIVE_KIND in filled:
-        return joker.allows(dice, filled)
-    return usual_points(dice)
-
-
 def offers(dice: Dice, filled: Container[Box], joker: Joker) -> Points:
     """Exactly the boxes that may take the dice now, with their points before any bonus."""
-    allowed = allowed_points(dice, filled, joker)
+    by_joker = five_alike(dice) and Box.FIVE_KIND in filled
+    allowed = joker.allows(dice, filled) if by_joker else usual_points(dice)
     return {box: points for box, points in allowed.items() if box not in filled}

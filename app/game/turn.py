@@ -42,9 +42,9 @@ def read_rolls(text: str) -> tuple[Roll, ...]:
     *earlier, faces = text.split()
     rolls = []
     for marks in reversed(earlier):
-        kept = frozenset(at for at in POSITIONS if marks[at - 1] == "-")
+        kept = frozenset([at for at in POSITIONS if marks[at - 1] == "-"])
         rolls.append(Roll(from_digits(faces), kept))
-        faces = "".join((faces if at in kept else marks)[at - 1] for at in POSITIONS)
+        faces = "".join([(faces if at in kept else marks)[at - 1] for at in POSITIONS])
     return (Roll(from_digits(faces)), *reversed(rolls))
 
 
@@ -67,8 +67,13 @@ class Turn(str):
 
     @property
     def dice(self) -> Dice:
-        return from_digits(self[-8:-3])
+        return endings([self])[0][0]
 
     @property
     def box(self) -> Box:
-        return BOX_OF_CODE[self[-2:]]
+        return endings([self])[0][1]
+
+
+def endings(turns: Sequence[Turn]) -> list[tuple[Dice, Box]]:
+    """The dice that each turn ended on, and the box that took them."""
+    return [(from_digits(turn[-8:-3]), BOX_OF_CODE[turn[-2:]]) for turn in turns]

@@ -82,12 +82,13 @@ def _engine(setting: str | URL) -> Engine:
     except (ArgumentError, ValueError):
         raise BadSetting(allowed) from None
     if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
-        return sa.create_engine(url, connect_args={"timeout": _LOCK_PATIENCE}, hide_parameters=True)
+        # Not in WAL mode, which would miss damage to the file and later write over it.
+        return sa.create_engine(url, connect_args={"timeout": _LOCK_PATIENCE})
     if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg"):
         raise BadSetting(allowed)
     url = url.set(drivername="postgresql+psycopg", query={**_POSTGRES_LIMITS, **url.query})
     try:
-        engine = sa.create_engine(url, pool_pre_ping=True, hide_parameters=True)
+        engine = sa.create_engine(url, pool_pre_ping=True)
     except ImportError:
         raise BadSetting("PostgreSQL needs an extra: run pip install '.[postgres]'.") from None
     sa.event.listen(engine, "connect", _limit_waiting)

@@ -89,7 +89,7 @@ def stats(connection: Connection, owner: str, page: int) -> Stats:
         .limit(_BEST_GAMES)
     )
     best_games = [BestGame(*row) for row in best]
-    rivalries = _rivalries(connection, owner, players)
+    rivalries = _rivalries(connection, owner, players, page)
     return Stats(list(players.values()), len(totals) > len(players), rivalries, best_games)
 
 
@@ -126,20 +126,22 @@ def _lately(connection: Connection, owner: str, key: str) -> tuple[str, bool, li
     return rows[0].name, rows[0].computer, [row.total for row in reversed(rows)]
 
 
-def _rivalries(connection: Connection, owner: str, players: dict[str, Player]) -> list[Rivalry]:
+def _rivalries(
+    connection: Connection, owner: str, players: dict[str, Player], page: int
+) -> list[Rivalry]:
     # One row a game, paired up here, is several times faster than joining the table to itself.
     standing = seats.c.player + "\t" + sa.cast(seats.c.place, sa.Text)
-    tables = connection.scalars(
-        sa.select(func.aggregate_strings(standing, "\n"))
-        .where(seats.c.owner == owner, (seats.c.player + "").in_(players))  # "" keeps game order.
-        .group_by(seats.c.game_id)
-    )
-    meetings = Counter(
-        pair for table in tables for pair in combinations(sorted(table.split("\n")), 2)
-    )
+    query = sa.select(func.aggregate_strings(standing, "\n")).where(seats.c.owner == owner)
+    if len(players) == PLAYERS_ON_A_PAGE or page > 1:  # Otherwise these are all the players.
+        query = query.where(seats.c.player.in_(players))
+    meetings: Counter[tuple[str, str]] = Counter()
+    for table in connection.scalars(query.group_by(seats.c.game_id)).all():
+        meetings.update(combinations(sorted(table.split("\n")), 2))
     scores: dict[tuple[str, str], list[int]] = {}
     for pair, count in meetings.items():
         (one, place), (other, against) = (each.split("\t") for each in pair)
+        if one not in players or other not in players:
+            continue  # Another worker has just saved a newcomer's game.
         result = 2 if place == against else int(int(place) > int(against))
         scores.setdefault((one, other), [0, 0, 0])[result] += count
     keenest = sorted(scores.items(), key=lambda item: (-sum(item[1]), item[0]))[:_RIVALRIES]

@@ -29,7 +29,7 @@ def build(config: Mapping[str, Any]) -> Flask:
         instance_path=str(config["INSTANCE"]),
     )
     app.config.update(config)
-    for part in (urls, session, saving, security, templating, errors):
+    for part in (templating, urls, session, saving, security, errors):
         part.init_app(app)
     for pages in (site, lobby, play, coach, history):
         app.register_blueprint(pages.blueprint)

@@ -1,12 +1,14 @@
 """The game in play, kept in the signed session cookie."""
 
 import json
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from flask import Flask, current_app, g, request, session
+from flask import Flask, current_app, request, session
 from flask.json.tag import TaggedJSONSerializer
 from flask.sessions import SecureCookieSessionInterface
+from itsdangerous import URLSafeTimedSerializer
 
 from app.game import record
 from app.game.dice import DiceSource, keyed_dice
@@ -36,6 +38,12 @@ class _Cookie(SecureCookieSessionInterface):
 
     serializer = _Utf8Json()
 
+    def __init__(self, app: Flask) -> None:
+        self._signing_serializer = super().get_signing_serializer(app)
+
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
+        return self._signing_serializer
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 
@@ -48,7 +56,7 @@ def cookie_path() -> str:
 
 
 def init_app(app: Flask) -> None:
-    app.session_interface = _Cookie()
+    app.session_interface = _Cookie(app)
     app.config.update(
         SESSION_COOKIE_NAME="tactics",
         SESSION_COOKIE_SAMESITE="Lax",
@@ -59,14 +67,15 @@ def init_app(app: Flask) -> None:
 
 
 def current_game() -> Game | None:
-    """The session's game. One that cannot be read counts as none, and is left in the cookie."""
-    if "game" not in g:
-        try:
-            g.game = record.read(str(session.get("game", "")))
-        except BadRecord:
-            g.game = None
-    game: Game | None = g.game
-    return game
+    return _stored(record.read)
+
+
+def _stored(reader: Callable[[str], Game]) -> Game | None:
+    """A game that cannot be read counts as none, and is left in the cookie."""
+    try:
+        return reader(str(session.get("game")))
+    except BadRecord:
+        return None
 
 
 def game_of(mode: Mode) -> Game | None:
@@ -79,15 +88,18 @@ def at(game: Game | None) -> str:
     return f"{game.id[:12]}.{game.revision}" if game else ""
 
 
-def check_at(sent: str | None) -> None:
-    if (sent or "") != at(current_game()):
+def check_at(sent: str | None) -> Game | None:
+    """The session's game, if that is the one that the form's page showed."""
+    game = _stored(record.parse)  # Most moves need no card.
+    if (sent or "") != at(game):
         raise Stale("That page was out of date, so nothing changed. This is how things stand now.")
+    return game
 
 
 def game_at(mode: Mode, sent: str | None) -> Game:
     """The game that a posted move is meant for."""
-    check_at(sent)
-    if not (game := game_of(mode)):
+    game = check_at(sent)
+    if not game or game.mode is not mode:
         raise IllegalMove(f"No game of {mode.name} is in play. Start one here.")
     return game
 

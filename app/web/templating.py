@@ -1,8 +1,12 @@
 """What every template may use: the game's constants, never a rule of its own."""
 
+from collections.abc import Callable, MutableMapping
 from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
 
-from flask import Flask
+from flask import Flask, request
+from flask.templating import Environment
 
 from app.game import scoring
 from app.game.dice import FACES, POSITIONS, digits, faces_at, positions_of
@@ -17,15 +21,30 @@ from app.web.session import at
 from app.web.urls import link
 
 
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        # Jinja's own ChainMap is walked in Python on every render and import: a tenth of a move.
+        return {**self.globals, **(d or {})}
+
+
+def remembered(macro: Callable[..., str]) -> Callable[..., str]:
+    """For a macro with few possible arguments, none of them a player's, that a page calls often."""
+    return lru_cache(maxsize=4096)(lambda *arguments: macro(*arguments))
+
+
 def init_app(app: Flask) -> None:
-    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_environment = _Environment
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "cache_size": -1}
     app.jinja_env.filters.update(digits=digits, day=_day, polyline=polyline)
     app.jinja_env.globals.update(
         at=at,
         computer_played=computer_played,
+        enumerate=enumerate,
+        script_root=lambda: request.script_root,
         faces_at=faces_at,
         link=link,
         positions_of=positions_of,
+        remembered=remembered,
         scoring=scoring,
         FACES=FACES,
         KINDS=tuple(Kind),

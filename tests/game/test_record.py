@@ -67,7 +67,7 @@ def test_a_record_tells_every_roll_and_hold():
         ("11123 1s", "11173 1s", "damaged"),
         ("22213 2s", "22213 1s", "already filled"),
         ("none 0", "none 2", "seat that does not exist"),
-        ("\thuman Bob", "", "2 to 6"),
+        ("\thuman Bob", "", "number of seats"),
         ("ch\n", "ch\n12345", "too many turns"),
     ],
 )
