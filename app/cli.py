@@ -84,8 +84,8 @@ def announce(host: str, port: int, prefix: str, *, lan: bool, public: bool) -> N
             click.echo("This machine has no home address just now. Is it on the Wi-Fi?")
     if public:
         click.echo("Each browser has its own shelf of past games.")
-    elif host != "127.0.0.1" or lan:
-        click.echo("Everyone shares one shelf of past games, and can resume or delete any of them.")
+    else:
+        click.echo("Everyone who can reach it shares one shelf of past games (see --public).")
     click.echo("Press Ctrl-C to stop.")
 
 

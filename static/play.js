@@ -84,7 +84,7 @@ function show(page, move) {
     one("[autofocus]"),
     sameScreen && document.getElementById(focused),
     one("[data-focus]"),
-    openBoxes()[0],
+    one(".card"),
   ];
   targets.find((target) => target && !target.disabled)?.focus({ preventScroll: true });
   prepare();
@@ -122,7 +122,7 @@ function enterFace(face) {
   const field = one("#faces");
   field.value = face ? field.value + face : field.value.slice(0, -1);
   one("#announcer").textContent = [...field.value].join(" ");
-  if (face && field.value.length >= field.dataset.dice) field.form.requestSubmit();
+  if (face && field.value.match(/\p{Nd}/gu).length >= field.dataset.dice) field.form.requestSubmit();
 }
 
 document.addEventListener("submit", (event) => {
@@ -153,7 +153,8 @@ document.addEventListener("click", (event) => {
   const setting = event.target.closest("[data-setting]")?.dataset.setting;
   if (link && (waiting || isSecondTap(event))) {
     event.preventDefault();
-    if (!isSecondTap(event)) queue.then(() => location.assign(link.href));
+    const setbacksBefore = setbacks;
+    if (!isSecondTap(event)) queue.then(() => setbacks === setbacksBefore && location.assign(link.href));
   }
   if (setting) toggle(setting);
   if (event.target.id === "list-keys") one("dialog").showModal();

@@ -23,7 +23,7 @@ class Seat(NamedTuple):
 
     @property
     def is_computer(self) -> bool:
-        return self.kind != "human"
+        return self.kind != Kind.HUMAN
 
 
 class BadRows(BadInput):

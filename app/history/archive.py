@@ -23,6 +23,7 @@ T = TypeVar("T")
 AT_ONCE = 0.25
 A_MOMENT = 3.0
 
+_MAX_ASKERS = 4
 _MAX_QUEUED = 64
 _MAX_UNSAVED = 1000
 _NO_ANSWER = "The database is not answering."
@@ -42,19 +43,19 @@ class Archive:
         self.database = database
         self.cap = cap
         self.trouble: str | None = None
-        """Why saves are waiting, if they are."""
+        """What is wrong with the database, as far as its last use showed."""
         self._unsaved: dict[str, _Save] = {}
         self._lock = threading.Lock()
         self._thread = ThreadPoolExecutor(1, "archive")
         self._places = threading.BoundedSemaphore(_MAX_QUEUED)
+        self._askers = threading.BoundedSemaphore(_MAX_ASKERS)
 
     def save(self, game: Game, owner: str) -> Outcome:
         """Never raises. A save that fails waits in memory for the next use of the database."""
         save = _Save(game, Copy.of(game, owner))
         with self._lock:
-            waiting = self._unsaved.get(game.id)
-            if not waiting or waiting.game.revision <= game.revision:
-                self._unsaved[game.id] = save
+            waiting = self._unsaved.pop(game.id, save)
+            self._unsaved[game.id] = waiting if waiting.game.revision > game.revision else save
             if len(self._unsaved) > _MAX_UNSAVED:
                 del self._unsaved[next(iter(self._unsaved))]
                 log.warning("Too many saves are waiting for the database; the oldest was dropped.")
@@ -72,9 +73,21 @@ class Archive:
             self._catch_up()
             if time.monotonic() > deadline:  # The visitor has been told that nothing happened.
                 raise Unavailable(_NO_ANSWER)
-            return self.database.run(work)
+            return self._run(work)
 
-        return self._wait_for(job, patience)
+        # Few may wait at once, or a silent database would leave the server no thread for play.
+        if not self._askers.acquire(timeout=AT_ONCE):
+            raise Unavailable(self.trouble or _NO_ANSWER)
+        try:
+            return self._wait_for(job, patience)
+        finally:
+            self._askers.release()
+
+    def find(self, game_id: str) -> Copy | None:
+        """The latest copy, which is the waiting one if the database reads but does not write."""
+        stored = self.ask(partial(shelf.find, game_id=game_id))
+        waiting = self._unsaved.get(game_id)
+        return waiting.copy if waiting else stored
 
     def delete(self, owner: str, game_id: str) -> bool:
         deleted = self.ask(lambda connection: shelf.delete(connection, owner, game_id))
@@ -85,14 +98,18 @@ class Archive:
 
     def open_ahead(self) -> None:
         """Connect in the background, so that the log tells of trouble before anyone plays."""
-        self._thread.submit(self.database.run, lambda connection: None)
+        self._thread.submit(self._run, lambda connection: None)
 
     def finish(self) -> bool:
         """A last try at the waiting saves. False if the thread is stuck in the database."""
-        with contextlib.suppress(Unavailable):
+        try:
             self._wait_for(self._catch_up, A_MOMENT)
-            return True
-        return False
+        except Unavailable:
+            return False
+        finally:
+            if self._unsaved:
+                log.warning("Stopping with %d games not saved.", len(self._unsaved))
+        return True
 
     def _wait_for(self, job: Callable[[], T], patience: float) -> T:
         if self._places.acquire(blocking=False):
@@ -104,17 +121,23 @@ class Archive:
             log.warning("The database of past games did not answer in %.2f s.", patience)
         raise Unavailable(self.trouble or _NO_ANSWER)
 
+    def _run(self, work: Callable[[Connection], T]) -> T:
+        try:
+            return self.database.run(work)
+        except Unavailable as trouble:
+            self.trouble = str(trouble)
+            raise
+
     def _catch_up(self) -> None:
         with self._lock:
             saves = list(self._unsaved.values())
-        for save in saves:
-            try:
+        with contextlib.suppress(Unavailable):
+            for save in reversed(
+                saves
+            ):  # So that one which can never be saved blocks no later one.
                 work = partial(shelf.save, game=save.game, copy=save.copy, cap=self.cap)
-                save.outcome = self.database.run(work)
-            except Unavailable as trouble:
-                self.trouble = str(trouble)
-                return
-            with self._lock:
-                if self._unsaved.get(save.game.id) is save:
-                    del self._unsaved[save.game.id]
-        self.trouble = None
+                save.outcome = self._run(work)
+                with self._lock:
+                    if self._unsaved.get(save.game.id) is save:
+                        del self._unsaved[save.game.id]
+            self.trouble = None

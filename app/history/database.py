@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy import URL, Connection, Engine
-from sqlalchemy.exc import ArgumentError, SQLAlchemyError
+from sqlalchemy.exc import ArgumentError
 
 from app.history.schema import VERSION, metadata, schema_version
 from app.settings import BadSetting
@@ -18,12 +18,13 @@ _LOCK_PATIENCE = 0.5  # Seconds.
 _CREATION_LOCK = 0x7AC71C5  # Any number will do, if every process uses the same.
 _POSTGRES_LIMITS = {"connect_timeout": "3", "tcp_user_timeout": "10000"}
 
+_DAMAGED = "is damaged, and has been left as it is"
 # By the start of SQLite's error name, or of PostgreSQL's SQLSTATE.
 _CAUSES = {
     ("SQLITE_BUSY", "SQLITE_LOCKED", "55P03"): "is locked by another program",
     ("SQLITE_FULL", "53100"): "is full",
     ("SQLITE_READONLY", "25006", "42501"): "is read-only",
-    ("SQLITE_CORRUPT", "SQLITE_NOTADB", "XX"): "is damaged, and has been left as it is",
+    ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_CONSTRAINT", "XX", "23"): _DAMAGED,
     ("SQLITE_ERROR", "42"): "does not hold the tables that Tactics expects",
 }
 
@@ -50,7 +51,7 @@ class Database:
             with self.engine.begin() as connection:
                 _check_version(connection)  # Each time: a newer worker may share the database.
                 return work(connection)
-        except (SQLAlchemyError, OSError, Unavailable) as error:
+        except Exception as error:  # A garbled cell, for one, raises no database error.
             # Start afresh next time: the file may have been mended, or the server restarted.
             self._opened = False
             self.engine.dispose()
@@ -64,7 +65,7 @@ class Database:
         with self.engine.begin() as connection:
             # SQLite would go on writing to a file that is damaged only in parts.
             if self._sqlite and connection.scalar(sa.text("PRAGMA quick_check(1)")) != "ok":
-                raise Unavailable("The database is damaged, and has been left as it is.")
+                raise Unavailable(f"The database {_DAMAGED}.")
             if not _has_schema(connection):
                 # Several processes may get here at once; the lock lets one of them create.
                 lock = f"SELECT pg_advisory_xact_lock({_CREATION_LOCK})"
@@ -118,4 +119,5 @@ def _check_version(connection: Connection) -> None:
 def _explained(cause: object) -> Unavailable:
     code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
     known = (words for codes, words in _CAUSES.items() if code.startswith(codes))
-    return Unavailable(f"The database {next(known, 'cannot be reached')}.")
+    otherwise = _DAMAGED if isinstance(cause, ValueError | TypeError) else "cannot be reached"
+    return Unavailable(f"The database {next(known, otherwise)}.")

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice, zip_longest
 from typing import Any, Self
 
+from flask import request
 from flask_wtf import FlaskForm
 from wtforms import BooleanField, Field, HiddenField, StringField
 from wtforms.validators import AnyOf, Optional
@@ -27,6 +28,10 @@ class RowsField(Field):
 class MoveForm(FlaskForm):
     class Meta:
         csrf = False  # CSRFProtect has checked the token before any view runs.
+
+        def wrap_formdata(self, form: FlaskForm, formdata: object) -> object:
+            # Text only: Flask-WTF would also take files and JSON.
+            return request.form if request.method == "POST" else None
 
     at = HiddenField()
 

@@ -110,7 +110,7 @@ def _page_number() -> int:
 
 
 def _find(game_id: str) -> shelf.Copy:
-    return archive().ask(lambda database: shelf.find(database, game_id)) or abort(404)
+    return archive().find(game_id) or abort(404)
 
 
 def _open(copy: shelf.Copy) -> Game:

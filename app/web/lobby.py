@@ -23,7 +23,7 @@ def new(mode: Mode) -> str:
 @blueprint.post("/start")
 def start(mode: Mode) -> Response:
     form = LobbyForm()
-    session.check_at(form.at.data)
+    session.check_at(form.at.data, session.current_game())
     seats = read_seats(form.checked().rows(), skip_blank=True)
     game = Game.start(
         mode,

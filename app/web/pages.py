@@ -8,9 +8,10 @@ from app.game.errors import Refused
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import BadRows, Kind
+from app.history.shelf import Outcome
 from app.web import saving
 from app.web.forms import LobbyForm, SeatsForm
-from app.web.session import current_game, game_of
+from app.web.session import current_game, game_of, last_save
 
 
 class Entry(NamedTuple):
@@ -24,13 +25,14 @@ def table(mode: Mode, refused: Refused | None = None) -> str:
     """The session's game if it is of this mode, else the lobby."""
     if not (game := game_of(mode)):
         return lobby(mode, refused)
+    saved, records = saving.after_the_game(game) if game.over else (last_save(), [])
     return render_template(
         f"play/{game.phase}.html",
         game=game,
         mode=mode,
         refused=refused,
-        saved=saving.last_save(),
-        records=saving.records_broken_by(game) if game.over else (),
+        saved=saved,
+        records=records,
         entry=_entry(game) if game.dice_are_entered else None,
     )
 
@@ -40,8 +42,15 @@ def lobby(mode: Mode, refused: Refused | None = None) -> str:
     form = LobbyForm()
     rows = form.rows() or (list(game.seats[: mode.max_seats]) if game else [])
     rows += [("", Kind.HUMAN)] * (mode.max_seats - len(rows))
+    can_save = last_save() != Outcome.AT_CAP and not saving.archive().trouble
     return render_template(
-        "lobby.html", game=game, mode=mode, form=form, rows=rows, **_faults(refused)
+        "lobby.html",
+        game=game,
+        mode=mode,
+        form=form,
+        rows=rows,
+        can_save=can_save,
+        **_faults(refused),
     )
 
 

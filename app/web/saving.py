@@ -5,14 +5,16 @@ import hashlib
 import re
 import secrets
 
-from flask import Flask, Response, after_this_request, current_app, g, request, session
+from flask import Flask, Response, after_this_request, current_app, g, request
+from sqlalchemy import Connection
 
+from app.game import record
 from app.game.game import Game
 from app.history.archive import AT_ONCE, Archive
 from app.history.database import Database, Unavailable
-from app.history.shelf import Outcome
+from app.history.shelf import Outcome, find
 from app.history.stats import FallenRecord, fallen_records
-from app.web.session import COOKIE_LIFETIME, cookie_path, current_game, keep
+from app.web.session import COOKIE_LIFETIME, cookie_path, current_game, forget, keep, last_save
 
 _HOUSEHOLD = "household"
 _OWNER_COOKIE = "tactics_owner"
@@ -45,24 +47,26 @@ def replace_game(game: Game) -> None:
     """Make this the session's game, once the one that it replaces is on the shelf."""
     old = current_game()
     # One that is already there is not saved again, or a deleted game would come back.
-    if old and old.id != game.id and last_save() != Outcome.SAVED:
-        _save(old)
+    saved = _save(old) if old and old.id != game.id and last_save() != Outcome.SAVED else None
     _renew_owner_cookie()
-    keep(game)
+    forget()
+    keep(game, saved if saved == Outcome.AT_CAP else None)
 
 
-def last_save() -> str | None:
-    """How saving the game as it now stands went. None if that was not tried."""
-    return session.get("saved")
-
-
-def records_broken_by(game: Game) -> list[FallenRecord]:
-    """Empty unless the database answers at once."""
+def after_the_game(game: Game) -> tuple[str | None, list[FallenRecord]]:
+    """How a finished game's save stands and the records that it broke, if that is known at once."""
     mine = owner()
+
+    def look(database: Connection) -> tuple[str | None, list[FallenRecord]]:
+        copy = find(database, game.id)
+        stored = copy and copy.record == record.write(game)
+        return Outcome.SAVED if stored else saved, fallen_records(database, mine, game)
+
+    saved = last_save()
     if not archive().trouble:
         with contextlib.suppress(Unavailable):
-            return archive().ask(lambda database: fallen_records(database, mine, game), AT_ONCE)
-    return []
+            return archive().ask(look, AT_ONCE)
+    return saved, []
 
 
 def _save(game: Game) -> Outcome:

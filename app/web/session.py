@@ -15,6 +15,7 @@ from app.game.dice import DiceSource, keyed_dice
 from app.game.errors import BadRecord, IllegalMove, Refused
 from app.game.game import Game
 from app.game.modes import Mode
+from app.history.shelf import Outcome
 
 COOKIE_LIFETIME = timedelta(days=400)  # The longest that browsers allow.
 
@@ -88,25 +89,30 @@ def at(game: Game | None) -> str:
     return f"{game.id[:12]}.{game.revision}" if game else ""
 
 
-def check_at(sent: str | None) -> Game | None:
-    """The session's game, if that is the one that the form's page showed."""
-    game = _stored(record.parse)  # Most moves need no card.
+def check_at(sent: str | None, game: Game | None) -> None:
     if (sent or "") != at(game):
         raise Stale("That page was out of date, so nothing changed. This is how things stand now.")
-    return game
 
 
 def game_at(mode: Mode, sent: str | None) -> Game:
     """The game that a posted move is meant for."""
-    game = check_at(sent)
+    game = _stored(record.parse)  # Most moves need no card.
+    check_at(sent, game)
     if not game or game.mode is not mode:
         raise IllegalMove(f"No game of {mode.name} is in play. Start one here.")
     return game
 
 
-def keep(game: Game, saved: str | None = None) -> None:
+def keep(game: Game, saved: Outcome | None = None) -> None:
+    """`saved` is how the game's save went. The next move outdates that, but not a full server."""
+    if not saved and last_save() == Outcome.AT_CAP:
+        saved = Outcome.AT_CAP
     session.permanent = True
     session.update(game=record.write(game), saved=saved)
+
+
+def last_save() -> str | None:
+    return session.get("saved")
 
 
 def forget() -> None:

@@ -35,6 +35,8 @@ def test_tab_and_space_alone_will_do_and_focus_is_never_lost(phone):
     phone.move(key="Space")
     phone.move(key="Space")
     assert phone.held == "4"
+    expect(phone.page.locator(".card")).to_be_focused()  # One press too many must not score.
+    press(phone, "Tab")
     expect(phone.page.locator(OPEN_BOX)).to_be_focused()
 
 

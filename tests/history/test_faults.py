@@ -169,3 +169,34 @@ def test_a_save_that_hangs_holds_up_no_move(visitor, monkeypatch):
     visitor.finish()
     released.set()
     assert list(visitor.shelf().values()) == ["finished"]
+
+
+def test_resuming_while_saves_wait_does_not_rewind_the_game(visitor, database):
+    game_id = visitor.shelve(table(), "12345 ls")
+    with read_only(database, None, None):
+        visitor.take_turn()
+        visitor.roll()
+        game = visitor.game
+        assert "may be lost" in visitor.open("/play/tactics/new").says(".notice")
+        visitor.start()
+        visitor.post(f"/games/{game_id}/resume", visitor.page.fields())
+        assert visitor.game == game
+
+
+def test_the_results_get_their_link_once_a_waiting_save_has_caught_up(visitor, database):
+    visitor.shelve(table(), "12345 ls")
+    with read_only(database, None, None):
+        assert "lasting link" not in visitor.finish().says()
+    visitor.shelf()
+    assert "lasting link" in visitor.open().says()
+
+
+def test_a_game_that_can_never_be_saved_blocks_no_other(visitor, monkeypatch):
+    cursed, save = table(), shelf.save
+
+    def save_others(connection, game, **others):
+        return int("garbled") if game.id == cursed.id else save(connection, game, **others)
+
+    monkeypatch.setattr(shelf, "save", save_others)
+    visitor.shelve(cursed, "12345 ls")
+    assert [visitor.shelve(table(), "12345 ls")] == list(visitor.shelf())

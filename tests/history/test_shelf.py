@@ -154,6 +154,9 @@ def test_at_the_cap_play_goes_on_and_says_that_the_game_was_not_saved(make_app):
     assert "not saved" in second.page.says(".notice")
     assert (second.page.hook("phase"), second.shelf()) == ("over", {})
     assert not first.take_turn().select(".notice")
+    assert "not saved" in second.start().says(".notice")
+    second.roll()
+    assert "may be lost" in second.open("/play/tactics/new").says(".notice")
 
 
 def test_a_record_from_a_newer_version_is_listed_but_left_alone(visitor, database):

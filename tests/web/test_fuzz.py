@@ -1,5 +1,6 @@
 """No text upsets a parser, and no field, header or cookie gives a 500 or changes a game."""
 
+import io
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -138,3 +139,11 @@ def test_a_form_at_the_limit_gets_a_short_answer(visitor, body):
     )
     assert response.status_code in (413, 422)
     assert len(response.data) < 60_000
+
+
+@pytest.mark.parametrize("move", MOVES)
+def test_a_file_or_json_is_no_field(visitor, move):
+    fields = visitor.sit_at(play(table(), "13356")).fields()
+    files = {name: (io.BytesIO(b"1"), "a.txt") for name in FIELDS}
+    for body in ({"json": [1]}, {"json": {"name": 5}}, {"data": fields | files}):
+        assert visitor.client.post(f"/play/tactics/{move}", **body).status_code < 500

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from app.game import record
 from app.game.modes import CLASSIC
 from app.game.names import read_name
 from app.game.seats import Kind, Seat
@@ -13,6 +14,8 @@ from app.game.turn import Turn
 from tests.support.notation import falling, play, play_at_random, table
 from tests.support.server import KEY
 from tests.support.visitor import Visitor, signer
+
+FILLED_TWICE = record.write(replace(table(), turns=(Turn("12345 ch"),) * 3))
 
 
 def with_cookie(app, cookie):
@@ -57,7 +60,7 @@ def test_the_cookie_outlives_the_browser_and_is_kept_from_scripts(visitor):
     assert (cookie.http_only, cookie.same_site, cookie.secure) == (True, "Lax", False)
 
 
-@pytest.mark.parametrize("game", ["2 from the future", "1 torn", 7, {"a": [1]}, None])
+@pytest.mark.parametrize("game", ["2 from the future", "1 torn", FILLED_TWICE, 7, {"a": [1]}, None])
 def test_a_signed_cookie_that_cannot_be_read_leads_to_the_lobby(app, game):
     visitor = with_cookie(app, signer(app).dumps({"game": game}))
     assert visitor.open().hook("phase") == "lobby"
