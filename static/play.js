@@ -3,7 +3,7 @@
 
 const DOUBLE_TAP_MS = 400;
 const TIMEOUT_MS = 10000;
-const UNREACHABLE = "The server cannot be reached. Nothing is lost: try that tap again.";
+const UNREACHABLE = "The server cannot be reached. Nothing is lost: tap again.";
 
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
@@ -51,7 +51,7 @@ async function post(address, body, isHold) {
   });
   if (response.type === "opaqueredirect") {
     savedHolds = body.get("keep");
-    one("#unreachable")?.remove();
+    one("main [role=alert]")?.remove();
     return;
   }
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -63,7 +63,8 @@ async function post(address, body, isHold) {
 
 function warn(text) {
   one("main [role=alert]")?.remove();
-  const alert = Object.assign(document.createElement("p"), { id: "unreachable", className: "alert" });
+  const alert = document.createElement("p");
+  alert.className = "alert";
   alert.setAttribute("role", "alert");
   alert.textContent = text;
   one("main").prepend(alert);
@@ -103,6 +104,7 @@ function spoken(part) {
 function prepare() {
   savedHolds = shownHolds();
   for (const control of all("button[hidden]")) control.hidden = false;
+  nameStarters();
   showSettings();
   stayAwake();
 }
@@ -121,6 +123,7 @@ function showHolds(keep) {
 function enterFace(face) {
   const field = one("#faces");
   field.value = face ? field.value + face : field.value.slice(0, -1);
+  guardBoxes();
   one("#announcer").textContent = [...field.value].join(" ");
   if (face && field.value.match(/\p{Nd}/gu).length >= field.dataset.dice) field.form.requestSubmit();
 }
@@ -147,6 +150,20 @@ document.addEventListener("submit", (event) => {
     send(form, submitter, rollsAgain ? shownHolds() : undefined);
   }
 });
+
+// The boxes show the last entry, so they wait while another is half made.
+function guardBoxes() {
+  if (one(".card")) one(".card").inert = one("#faces")?.value.trim();
+}
+
+function nameStarters() {
+  for (const option of all("[data-names]")) {
+    const field = document.getElementById(option.dataset.names);
+    option.text = field.value.trim() || field.placeholder;
+  }
+}
+
+document.addEventListener("input", () => (guardBoxes(), nameStarters()));
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("a[href]");

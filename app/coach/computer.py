@@ -1,74 +1,91 @@
 """Computer players. They choose from the card and the dice on the table, and see nothing else."""
 
 from collections.abc import Callable
+from functools import partial
 
-import numpy as np
-
-from app.coach.keeps import ROLLS
-from app.coach.moves import Move, Outlook, ranked
+from app.coach.moves import Outlook
 from app.game import scoring
 from app.game.card import Card
 from app.game.dice import Dice, DiceSource, positions_of
 from app.game.game import Game
-from app.game.scoring import BOXES, Box
+from app.game.scoring import BOXES, UPPER, Box
 from app.game.seats import Kind
 
-Player = Callable[[Dice, int], Move]
-"""Picks a move, given the dice and the rolls left."""
+Choice = Box | Dice
+"""A box to fill, or the faces to keep."""
 
-# How loath people are to use up each box, in points.
-_RELUCTANCE = dict(zip(BOXES, (0, 1, 2, 3, 4, 5, 3, 2, 4, 6, 5, 2, 5), strict=True))
+# How loath a seasoned player is to use up each box, in points.
+_RELUCTANCE = dict(zip(BOXES, (1, 2, 4, 5, 6, 8, 8, 6, 7, 10, 9, 4, 10), strict=True))
 _GOOD_ENOUGH = 15
-_TOO_BIG_TO_LET_GO = 5
+_BIG = 5
 _STRAIGHTS = {Box.SMALL_STRAIGHT, Box.LARGE_STRAIGHT}
+_ANY_FACE = {Box.THREE_KIND, Box.FOUR_KIND, Box.FULL_HOUSE, Box.FIVE_KIND}
 
 
 def play_turn(game: Game, source: DiceSource) -> Game:
     """Play the turn of a computer's seat to its end, from wherever it stands."""
-    choose = _PLAYERS[game.player.kind](game.card)
+    choose = _player(game.player.kind, game.card)
     if not game.rolls:
         game = game.roll(source)
-    while not (move := choose(game.dice, game.rolls_left)).box:
-        game = game.roll(source, positions_of(game.dice, move.keep))
-    return game.score(move.box)
+    while not isinstance(choice := choose(game.dice, game.rolls_left), Box):
+        game = game.roll(source, positions_of(game.dice, choice))
+    return game.score(choice)
 
 
-def _casual(card: Card) -> Player:
+def _player(kind: Kind, card: Card) -> Callable[[Dice, int], Choice]:
+    if kind == Kind.PERFECT:
+        return partial(_perfect, Outlook(card))
+    return partial(_sharp if kind == Kind.SHARP else _casual, card)
+
+
+def _perfect(outlook: Outlook, dice: Dice, rolls_left: int) -> Choice:
+    best = outlook.moves(dice, rolls_left)[0]
+    return best.box or best.keep
+
+
+def _sharp(card: Card, dice: Dice, rolls_left: int) -> Choice:
+    """Goes for the obvious pattern and saves its good boxes, but never works out the odds."""
+    offers, still_open = card.offers(dice), set(BOXES) - set(card.written)
+    box = max(offers, key=lambda each: offers[each] - _RELUCTANCE[each])
+    could_grow = box == Box.SMALL_STRAIGHT and Box.LARGE_STRAIGHT in still_open
+    made = box in scoring.FIXED_POINTS and offers[box] and not could_grow
+    if made or not rolls_left or scoring.five_alike(dice):
+        return box
+    run = scoring.longest_run(dice)[-4:]
+    if still_open & _STRAIGHTS and (len(run) == 4 or still_open <= _STRAIGHTS):
+        return run
+    pairs = tuple(face for face in dice if dice.count(face) == 2)
+    if len(pairs) == 4 and Box.FULL_HOUSE in still_open:
+        return pairs
+    if still_open == {Box.CHANCE}:
+        return box if min(dice) >= _BIG else tuple(face for face in dice if face >= _BIG)
+    useful = _with_open_box(card, dice)
+    if still_open & _ANY_FACE:
+        useful = tuple(face for face in dice if face in useful or dice.count(face) >= 3) or dice
+    return _most_of(useful)
+
+
+def _casual(card: Card, dice: Dice, rolls_left: int) -> Choice:
     """Keeps what it has most of, clings to big dice, banks too soon and grabs the most points."""
-    open_boxes = set(BOXES) - set(card.written)
-
-    def choose(dice: Dice, rolls_left: int) -> Move:
-        offers = card.offers(dice)
-        box = max(offers, key=lambda each: (offers[each], -_RELUCTANCE[each]))
-        content = offers[box] >= _GOOD_ENOUGH and (box != Box.CHANCE or rolls_left == 1)
-        if content or not rolls_left or scoring.five_alike(dice):
-            return Move(0, box)
-        if open_boxes <= _STRAIGHTS:
-            return Move(0, keep=scoring.longest_run(dice))
-        # With only upper boxes left, even a beginner sees that other faces are no use.
-        useful = [face for face in dice if scoring.upper_box(face) in open_boxes]
-        faces = useful if open_boxes <= set(scoring.UPPER) else dice
-        most = max(faces, key=lambda face: (dice.count(face), face), default=0)
-        keep = tuple(face for face in faces if face == most or face >= _TOO_BIG_TO_LET_GO)
-        return Move(0, keep=keep if len(keep) < len(dice) else (most,) * dice.count(most))
-
-    return choose
+    offers, still_open = card.offers(dice), set(BOXES) - set(card.written)
+    box = max(offers, key=lambda each: (offers[each], -_RELUCTANCE[each]))
+    content = offers[box] >= _GOOD_ENOUGH and (box != Box.CHANCE or rolls_left == 1)
+    if content or not rolls_left or scoring.five_alike(dice):
+        return box
+    if still_open <= _STRAIGHTS:
+        return scoring.longest_run(dice)[-4:]
+    # With only upper boxes left, even a beginner sees that other faces are no use.
+    useful = _with_open_box(card, dice) if still_open <= set(UPPER) else dice
+    most = _most_of(useful)
+    keep = tuple(face for face in useful if face in most or face >= _BIG)
+    return keep if len(keep) < len(dice) else most
 
 
-def _sharp(card: Card) -> Player:
-    """Knows the odds and saves its good boxes, but looks one roll ahead and never plans for 63."""
-
-    def appeal(dice: Dice) -> dict[Box, float]:
-        bonus = scoring.five_kind_bonus(dice, card.written)
-        return {box: points + bonus - _RELUCTANCE[box] for box, points in card.offers(dice).items()}
-
-    stops = np.array([[max(appeal(dice).values())] for dice in ROLLS], np.float32)
-    return lambda dice, rolls_left: ranked(dice, min(rolls_left, 1), appeal(dice), stops)[0]
+def _with_open_box(card: Card, dice: Dice) -> Dice:
+    return tuple(face for face in dice if scoring.upper_box(face) not in card.written)
 
 
-def _perfect(card: Card) -> Player:
-    outlook = Outlook(card)
-    return lambda dice, rolls_left: outlook.moves(dice, rolls_left)[0]
-
-
-_PLAYERS = {Kind.CASUAL: _casual, Kind.SHARP: _sharp, Kind.PERFECT: _perfect}
+def _most_of(dice: Dice) -> Dice:
+    """All the dice of the commonest face; of two such faces, the higher."""
+    most = max(dice, key=lambda face: (dice.count(face), face), default=0)
+    return (most,) * dice.count(most)

@@ -1,10 +1,9 @@
 """The moves open to a player after a roll, ranked by what they are worth."""
 
-from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
-from app.coach.keeps import ROW, Worths, keeps_with
+from app.coach.keeps import ROW, keeps_with
 from app.coach.tables import table_for
 from app.game.card import Card
 from app.game.dice import Dice
@@ -19,18 +18,6 @@ class Move(NamedTuple):
     keep: Dice = ()
 
 
-def ranked(dice: Dice, rolls_left: int, boxes: Mapping[Box, float], stops: Worths) -> list[Move]:
-    """Every move, best first, given what the boxes and the rolls still to come are worth."""
-    moves = [Move(worth, box) for box, worth in boxes.items()]
-    if rolls_left:
-        worths = keeps_with(rolls_left, stops)
-        for size in reversed(range(len(dice))):
-            for keep in sorted(set(combinations(sorted(dice), size)), reverse=True):
-                moves.append(Move(float(worths[size][ROW[keep], 0]), keep=keep))
-    # Rounded, so that of equal moves the plainest wins: a box, or else the fullest keep.
-    return sorted(moves, key=lambda move: -round(move.worth, 4))
-
-
 class Outlook:
     """One turn under perfect play. A move's worth is the expected final total after it."""
 
@@ -40,6 +27,13 @@ class Outlook:
         self._stops = self._table.stops(card)
 
     def moves(self, dice: Dice, rolls_left: int) -> list[Move]:
+        """Every move, best first."""
         card = self._card
-        boxes = {box: self._table.worth(card.fill(dice, box)) for box in card.offers(dice)}
-        return ranked(dice, rolls_left, boxes, self._stops)
+        moves = [Move(self._table.worth(card.fill(dice, box)), box) for box in card.offers(dice)]
+        if rolls_left:
+            worths = keeps_with(rolls_left, self._stops)
+            for size in reversed(range(len(dice))):
+                for keep in sorted(set(combinations(sorted(dice), size)), reverse=True):
+                    moves.append(Move(float(worths[size][ROW[keep], 0]), keep=keep))
+        # Rounded, so that of equal moves the plainest wins: a box, or else the fullest keep.
+        return sorted(moves, key=lambda move: -round(move.worth, 4))

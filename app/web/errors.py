@@ -11,10 +11,7 @@ from app.web import pages
 from app.web.security import MAX_BODY
 from app.web.session import Stale
 
-_NO_TOKEN = (
-    "Nothing changed, because this form's security token or the game's cookie was missing or"
-    " wrong. Allow cookies for this site, then try again."
-)
+_NO_TOKEN = "The form’s security token failed. Allow cookies, then try again."
 _ERRORS = {
     400: ("That did not make sense", "The request could not be read, so nothing changed."),
     404: ("Nothing here", "There is no page or game at this address."),

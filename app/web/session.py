@@ -91,7 +91,7 @@ def at(game: Game | None) -> str:
 
 def check_at(sent: str | None, game: Game | None) -> None:
     if (sent or "") != at(game):
-        raise Stale("That page was out of date, so nothing changed. This is how things stand now.")
+        raise Stale("That page was out of date. This is how things stand now.")
 
 
 def game_at(mode: Mode, sent: str | None) -> Game:

@@ -97,6 +97,23 @@ def test_the_fifth_real_die_can_be_tapped_again_after_a_proxys_error_page(phone)
     assert phone.faces == "13356"
 
 
+def test_a_message_moves_no_box(phone):
+    phone.sit_at(ROLLED)
+    before = phone.page.locator("[value=threes]").bounding_box()
+    phone.page.context.set_offline(True)
+    phone.page.click("[value=threes]")
+    expect(phone.page.get_by_role("alert")).to_be_in_viewport()
+    assert phone.page.locator("[value=threes]").bounding_box() == before
+
+
+def test_the_boxes_wait_while_an_entry_is_half_made(phone):
+    phone.sit_at(play(table(real_dice=True), "13356"))
+    phone.page.fill("#faces", "6")
+    expect(phone.page.locator(".card")).to_have_attribute("inert", "")
+    phone.page.click('[data-enter=""]')
+    phone.move("[value=chance]")
+
+
 def test_a_stale_tab_is_told_and_brought_up_to_date(phone):
     phone.sit_at(ROLLED)
     other = phone.page.context.new_page()

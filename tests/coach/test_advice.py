@@ -79,3 +79,10 @@ def test_no_level_throws_a_gift_away(kind, dice, box):
 def test_a_computer_never_sees_a_roll_ahead(kind):
     futures = [falling("12246", later, later) for later in ("22222", "13356", "66666")]
     assert len({play_turn(alone(kind), future).turns[0].rolls[1].kept for future in futures}) == 1
+
+
+@pytest.mark.parametrize("dice", ["36444", "33356", "23336", "11165"])
+def test_sharp_does_not_break_up_three_alike_on_an_empty_card(dice):
+    first, second, *_ = play_turn(alone(Kind.SHARP), falling(dice, "12121", "12121")).turns[0].rolls
+    assert len(second.kept) == 3
+    assert len({first.dice[at - 1] for at in second.kept}) == 1

@@ -22,7 +22,7 @@ def test_a_hint_ranks_the_moves_in_plain_words_and_changes_nothing(visitor):
     assert worths == sorted(worths, reverse=True)
     for words in (
         "Keep 3 3 3 and roll two",
-        f"{worths[0] - worths[1]:.2f} behind",
+        f"{worths[0] - worths[1]:.2f} points behind",
         "not for the win",
     ):
         assert words in page.says()
