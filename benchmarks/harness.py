@@ -38,6 +38,10 @@ def median_ms(work: Callable[[], object], times: int = 15) -> float:
     return median(once() for _ in range(times))
 
 
+def cpu_seconds(process: psutil.Process) -> float:
+    return sum(process.cpu_times()[:2])
+
+
 @contextmanager
 def household_app() -> Iterator[Flask]:
     with tempfile.TemporaryDirectory() as instance:

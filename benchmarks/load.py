@@ -3,17 +3,19 @@
 import random
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from statistics import median, quantiles
 
-from benchmarks.harness import Table, over_http, report, server
+from benchmarks.harness import Table, cpu_seconds, over_http, report, server
 
+TABLES = 200
+STEP = 25
 SECONDS = 30
 LIMIT_MS = 100
 
 
-def crowd(tables: int) -> tuple[float, float, int]:
-    """The median and 99th percentile of a move in ms, and the tables that met an error."""
-    with server() as (_, port):
+def holds(tables: int) -> bool:
+    with server() as (process, port):
         seated, send = [], over_http(port)
         for number in range(tables):  # Spread evenly over the game, as real tables would be.
             seated.append(table := Table(send, seed=number))
@@ -23,7 +25,7 @@ def crowd(tables: int) -> tuple[float, float, int]:
                 table.move()
         for table in seated:
             table.send = over_http(port)
-        start = time.perf_counter() + 1
+        start, cpu = time.perf_counter() + 1, cpu_seconds(process)
 
         def play(table: Table) -> list[float]:
             waits, offset = [], random.Random(seated.index(table)).random()
@@ -37,8 +39,12 @@ def crowd(tables: int) -> tuple[float, float, int]:
 
         with ThreadPoolExecutor(tables) as pool:
             results = [pool.submit(play, table) for table in seated]
+        busy = (cpu_seconds(process) - cpu) / SECONDS
     waits = [wait for result in results if not result.exception() for wait in result.result()]
-    return median(waits), quantiles(waits, n=100)[98], sum(bool(r.exception()) for r in results)
+    slow, errors = quantiles(waits, n=100)[98], sum(bool(each.exception()) for each in results)
+    what = f"{tables} tables, {errors} errors, {busy:.0%} of a core: median, 99%"
+    report(what, f"{median(waits):.0f}, {slow:.0f} ms", f"{LIMIT_MS}" if tables == TABLES else "")
+    return not errors and slow < LIMIT_MS
 
 
 def while_building() -> None:
@@ -62,13 +68,9 @@ def while_building() -> None:
 
 
 def run() -> None:
-    held = 0
-    for tables in range(200, 1000, 50):
-        middle, slow, errors = crowd(tables)
-        what = f"{tables} tables, {errors} errors or lost moves: median, 99%"
-        report(what, f"{middle:.0f}, {slow:.0f} ms", f"{LIMIT_MS}" if tables == 200 else "")
-        if errors or slow >= LIMIT_MS:
-            break
-        held = tables
-    report("the most that one process held, in steps of 50", f"{held} tables")
+    if holds(TABLES):
+        most = max(takewhile(holds, range(TABLES + STEP, 1000, STEP)), default=TABLES)
+    else:
+        most = next(filter(holds, range(TABLES - STEP, 0, -STEP)), 0)
+    report(f"the most that one process held, in steps of {STEP}", f"{most} tables")
     while_building()

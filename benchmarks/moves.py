@@ -2,12 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from statistics import mean
 
-import psutil
-
 from benchmarks import minimal
-from benchmarks.harness import InProcess, Table, household_app, over_http, report, server
+from benchmarks.harness import (
+    InProcess,
+    Table,
+    cpu_seconds,
+    household_app,
+    over_http,
+    report,
+    server,
+)
 
 GAMES = 8
 MOVES_IN_A_ROUND = 6 * 7
@@ -18,14 +25,12 @@ Clock = Callable[[], float]
 def run() -> None:
     with server() as (ours, port), server(("-m", "benchmarks.minimal")) as (theirs, their_port):
         tables = Table(over_http(port)), Table(over_http(their_port))
-        compare("through waitress", *tables, cpu_of(ours), cpu_of(theirs))
+        compare(
+            "through waitress", *tables, *(partial(cpu_seconds, each) for each in (ours, theirs))
+        )
     with household_app() as app:
         one, other = InProcess(app), InProcess(minimal.app)
         compare("the WSGI app alone", Table(one), Table(other), lambda: one.cpu, lambda: other.cpu)
-
-
-def cpu_of(process: psutil.Process) -> Clock:
-    return lambda: sum(process.cpu_times()[:2])
 
 
 def compare(how: str, game: Table, yardstick: Table, our_cpu: Clock, their_cpu: Clock) -> None:

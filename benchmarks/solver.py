@@ -12,7 +12,7 @@ from app.game.scoring import JOKERS
 from benchmarks.harness import InProcess, Table, household_app, median_ms, report
 
 
-def cpu_seconds(work: Callable[[], object]) -> float:
+def cpu_time(work: Callable[[], object]) -> float:
     start = time.process_time()
     work()
     return time.process_time() - start
@@ -21,10 +21,10 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 def run() -> None:
     ours = {}
     for joker in JOKERS.values():
-        ours[joker.id] = cpu_seconds(partial(table_for, joker))
+        ours[joker.id] = cpu_time(partial(table_for, joker))
         average = table_for(joker).worth(Card(joker))
         report(f"{joker.id}, perfect average {average:.4f}", f"{ours[joker.id]:.2f} s", "3")
-    peer = cpu_seconds(lambda: Solver.build(Variant("american")))
+    peer = cpu_time(lambda: Solver.build(Variant("american")))
     ratio = f"{peer:.1f} / {ours['forced']:.2f} s = {peer / ours['forced']:.1f}"
     report("yatzy-solver 1.0.0 / ours, for forced", ratio, "4 or more")
 

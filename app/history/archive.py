@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 
@@ -47,7 +47,7 @@ class Archive:
         self._unsaved: dict[str, _Save] = {}
         self._lock = threading.Lock()
         self._thread = ThreadPoolExecutor(1, "archive")
-        self._places = threading.BoundedSemaphore(_MAX_QUEUED)
+        self._jobs: set[Future[Any]] = set()
         self._askers = threading.BoundedSemaphore(_MAX_ASKERS)
 
     def save(self, game: Game, owner: str) -> Outcome:
@@ -59,10 +59,14 @@ class Archive:
             if len(self._unsaved) > _MAX_UNSAVED:
                 del self._unsaved[next(iter(self._unsaved))]
                 log.warning("Too many saves are waiting for the database; the oldest was dropped.")
+        # Behind other work, or after a fault, the answer is not worth holding up the table for.
+        worth_waiting = not self.trouble and all(job.done() for job in self._jobs.copy())
         try:
-            self._wait_for(self._catch_up, AT_ONCE / 10 if self.trouble else AT_ONCE)
+            self._wait_for(self._catch_up, AT_ONCE if worth_waiting else AT_ONCE / 10)
         except Unavailable as trouble:
-            self.trouble = self.trouble or str(trouble)
+            if worth_waiting:
+                self.trouble = str(trouble)
+                log.warning("The database of past games did not answer a save in time.")
         return save.outcome
 
     def ask(self, work: Callable[[Connection], T], patience: float = A_MOMENT) -> T:
@@ -112,13 +116,12 @@ class Archive:
         return True
 
     def _wait_for(self, job: Callable[[], T], patience: float) -> T:
-        if self._places.acquire(blocking=False):
-            future: Future[T] = self._thread.submit(job)
-            future.add_done_callback(lambda _: self._places.release())
+        if len(self._jobs) < _MAX_QUEUED:
+            future = self._thread.submit(job)
+            self._jobs.add(future)
+            future.add_done_callback(self._jobs.discard)
             with contextlib.suppress(TimeoutError):
                 return future.result(patience)
-        if not self.trouble:
-            log.warning("The database of past games did not answer in %.2f s.", patience)
         raise Unavailable(self.trouble or _NO_ANSWER)
 
     def _run(self, work: Callable[[Connection], T]) -> T:

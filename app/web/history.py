@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask import Blueprint, abort, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug import Response
@@ -26,6 +26,7 @@ blueprint = Blueprint("history", __name__)
 
 @blueprint.errorhandler(Unavailable)
 def unavailable(trouble: Unavailable) -> ResponseReturnValue:
+    current_app.logger.warning("Past games could not be shown. %s", trouble)
     return _render("unavailable", trouble=trouble), 503
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, redirect, request, url_for
+from flask import Flask, request, url_for
 from werkzeug import Response
 from werkzeug.routing import BaseConverter
 
@@ -49,4 +49,5 @@ def _link(_script_root: str, endpoint: str, **values: Any) -> str:
 
 
 def to_table(mode: Mode) -> Response:
-    return redirect(link("play.table", mode=mode.id), 303)
+    # With no body, unlike Flask's redirect, the answer to a move leaves in one packet.
+    return Response(status=303, headers={"Location": link("play.table", mode=mode.id)})
