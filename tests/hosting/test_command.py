@@ -2,6 +2,7 @@ import signal
 import socket
 import stat
 import subprocess
+from contextlib import closing
 from types import SimpleNamespace
 
 import ifaddr
@@ -96,3 +97,15 @@ def test_lan_offers_the_wifi_address_before_any_other(monkeypatch, capsys):
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
     cli.announce("0.0.0.0", 5000, "", lan=True, public=False)
     assert "open http://10.0.0.7:5000/ or" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("header", "value", "status"), [("Content-Length", 10**9, 413), ("Cookie", "x" * 66_000, 431)],
+    ids=["body", "headers"],
+)
+def test_a_request_far_past_the_limits_is_refused_without_its_body(tmp_path, header, value, status):
+    with Server("--instance", tmp_path) as server, closing(server.connect()) as connection:
+        connection.putrequest("POST", "/play/tactics/start")
+        connection.putheader(header, value)
+        connection.endheaders()
+        assert connection.getresponse().status == status
