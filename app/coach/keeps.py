@@ -4,13 +4,14 @@ Each array has a row per roll or keep, and a column per position that is being s
 and maxima go one die at a time, which is some thirty times less work than all at once.
 """
 
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, permutations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.game.dice import FACES, Dice
 from app.game.scoring import BOXES, usual_points
+from app.game.turn import MAX_ROLLS
 
 Worths = NDArray[np.float32]
 
@@ -22,6 +23,7 @@ KEEPS = [
 ROLLS = KEEPS[5]
 ROW = {keep: row for keeps in KEEPS for row, keep in enumerate(keeps)}
 USUAL_POINTS = np.array([[usual_points(dice)[box] for dice in ROLLS] for box in BOXES])
+_WAYS_TO_ROLL = np.array([len(set(permutations(dice))) for dice in ROLLS], np.float32)
 
 
 def _without(keep: Dice, face: int) -> Dice:
@@ -74,3 +76,10 @@ def keeps_with(rolls_left: int, stop: Worths) -> list[Worths]:
     for _ in range(rolls_left - 1):
         keeps = worth_of_keeps(worth_of_rolls(keeps, stop))
     return keeps
+
+
+def worth_of_turn(stop: Worths) -> Worths:
+    """What a whole turn is worth before its first roll."""
+    first_roll = worth_of_rolls(keeps_with(MAX_ROLLS - 1, stop), stop)
+    worth: Worths = np.einsum("r,rp->p", _WAYS_TO_ROLL, first_roll) / _WAYS_TO_ROLL.sum()
+    return worth

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.coach.keeps import ROW, USUAL_POINTS, Worths, keeps_with
+from app.coach.keeps import ROW, USUAL_POINTS, Worths, worth_of_turn
 from app.game import scoring
 from app.game.card import Card
 from app.game.scoring import BOXES, UPPER, UPPER_TARGET, Box, Joker
-from app.game.turn import MAX_ROLLS
 
 Ints = NDArray[np.intp]
 
@@ -57,7 +57,7 @@ class Table:
             sums = stand_in[rows % _UPPER_MASKS]
             states = (rows[:, None] * _SUMS + sums)[sums == np.arange(_SUMS)]
             for batch in np.split(states, range(_BATCH, len(states), _BATCH)):
-                turns = [keeps_with(MAX_ROLLS, stop)[0][0] for stop in self._stops(batch)]
+                turns = [worth_of_turn(stop) for stop in self._stops(batch)]
                 self._values[batch] = np.concatenate(turns)
             by_sum[rows] = np.take_along_axis(by_sum[rows], sums, axis=1)
 
@@ -94,7 +94,7 @@ class Table:
         best += (states >= _EARNS_BONUS) * np.float32(scoring.FIVE_KIND_BONUS)
         return best
 
-    def _after(self, states: Ints, box: int, points: Ints) -> Worths:
+    def _after(self, states: Ints, box: int, points: NDArray[np.signedinteger]) -> Worths:
         """The points, any upper bonus that they bring, and all that follows filling the box."""
         after = states | _SUMS << box
         gain: Worths = points.astype(np.float32) + (after == states) * _NEVER
@@ -131,18 +131,18 @@ def _rows_fullest_first() -> list[Ints]:
     return [rows[filled == count] for count in reversed(range(len(BOXES)))]
 
 
-def _five_alike_points(joker: Joker) -> Ints:
+def _five_alike_points(joker: Joker) -> NDArray[np.int8]:
     """By box, face and filled boxes: the points for five alike, or _SHUT."""
-    rows = []
+    rows: list[int] = []
     for mask in range(_MASKS):
         filled = {box for bit, box in enumerate(BOXES) if mask >> bit & 1}
         for dice in _FIVES:
             offers = scoring.offers(dice, filled, joker)
-            rows += [offers.get(box, _SHUT) for box in BOXES]
-    return np.array(rows).reshape(_MASKS, len(_FIVES), len(BOXES)).T.copy()
+            rows += map(offers.get, BOXES, repeat(_SHUT))
+    return np.array(rows, np.int8).reshape(_MASKS, len(_FIVES), len(BOXES)).T.copy()
 
 
-def _stand_ins(five_points: Ints) -> Ints:
+def _stand_ins(five_points: NDArray[np.int8]) -> Ints:
     """By filled upper boxes and upper sum: the sum that is solved in its place.
 
     Sums that cannot occur are not solved, and those that can no longer reach 63 are all alike.

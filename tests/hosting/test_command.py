@@ -100,7 +100,8 @@ def test_lan_offers_the_wifi_address_before_any_other(monkeypatch, capsys):
 
 
 @pytest.mark.parametrize(
-    ("header", "value", "status"), [("Content-Length", 10**9, 413), ("Cookie", "x" * 66_000, 431)],
+    ("header", "value", "status"),
+    [("Content-Length", 10**9, 413), ("Cookie", "x" * 66_000, 431)],
     ids=["body", "headers"],
 )
 def test_a_request_far_past_the_limits_is_refused_without_its_body(tmp_path, header, value, status):
