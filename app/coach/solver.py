@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
-from itertools import repeat
+from itertools import product, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +54,7 @@ class Table:
         by_sum = self._values.reshape(-1, _SUMS)
         stand_in = _stand_ins(self._five_points)
         for rows in _rows_fullest_first():
-            sums = stand_in[rows % _UPPER_MASKS]
+            sums = stand_in[rows >> _FIVE_KIND & 1, rows % _UPPER_MASKS]
             states = (rows[:, None] * _SUMS + sums)[sums == np.arange(_SUMS)]
             for batch in np.split(states, range(_BATCH, len(states), _BATCH)):
                 turns = [worth_of_turn(stop) for stop in self._stops(batch)]
@@ -133,32 +133,37 @@ def _rows_fullest_first() -> list[Ints]:
 
 def _five_alike_points(joker: Joker) -> NDArray[np.int8]:
     """By box, face and filled boxes: the points for five alike, or _SHUT."""
-    rows: list[int] = []
+
+    def offered(filled: set[Box]) -> list[list[int]]:
+        offers = (scoring.offers(dice, filled, joker) for dice in _FIVES)
+        return [list(map(each.get, BOXES, repeat(_SHUT))) for each in offers]
+
+    # Until the five-kind box is filled, the other boxes make no difference to the points.
+    points = np.tile(np.array(offered(set()), np.int8), (_MASKS, 1, 1))
     for mask in range(_MASKS):
-        filled = {box for bit, box in enumerate(BOXES) if mask >> bit & 1}
-        for dice in _FIVES:
-            offers = scoring.offers(dice, filled, joker)
-            rows += map(offers.get, BOXES, repeat(_SHUT))
-    return np.array(rows, np.int8).reshape(_MASKS, len(_FIVES), len(BOXES)).T.copy()
+        if mask >> _FIVE_KIND & 1:
+            points[mask] = offered({box for bit, box in enumerate(BOXES) if mask >> bit & 1})
+    return points.T.copy()
 
 
 def _stand_ins(five_points: NDArray[np.int8]) -> Ints:
-    """By filled upper boxes and upper sum: the sum that is solved in its place.
+    """The upper sum that is solved in place of each, by five-kind box and upper boxes filled.
 
     Sums that cannot occur are not solved, and those that can no longer reach 63 are all alike.
     """
-    points = [
-        {*USUAL_POINTS[box].tolist(), *np.unique(five_points[box]).tolist()} - {_SHUT}
-        for box in range(len(UPPER))
+    usual = [set(USUAL_POINTS[box].tolist()) for box in range(len(UPPER))]
+    with_joker = [
+        (points | set(np.unique(five_points[box]).tolist())) - {_SHUT}
+        for box, points in enumerate(usual)
     ]
-    stand_in = np.zeros((_UPPER_MASKS, _SUMS), np.intp)
-    for mask in range(_UPPER_MASKS):
+    stand_in = np.zeros((2, _UPPER_MASKS, _SUMS), np.intp)
+    for five_kind_filled, mask in product(range(2), range(_UPPER_MASKS)):
         sums, most_to_come = {0}, 0
-        for box, possible in enumerate(points):
+        for box, so_far in enumerate(with_joker if five_kind_filled else usual):
             if mask >> box & 1:
-                sums = {min(each + more, UPPER_TARGET) for each in sums for more in possible}
+                sums = {min(each + more, UPPER_TARGET) for each in sums for more in so_far}
             else:
-                most_to_come += max(possible)
+                most_to_come += max(with_joker[box])
         in_reach = [each for each in sums if each + most_to_come >= UPPER_TARGET]
-        stand_in[mask, in_reach] = in_reach
+        stand_in[five_kind_filled, mask, in_reach] = in_reach
     return stand_in
