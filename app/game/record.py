@@ -9,7 +9,7 @@ from app.game.modes import MODES
 from app.game.names import MAX_NAME
 from app.game.roll_off import Throw
 from app.game.scoring import JOKERS
-from app.game.seats import Kind, Seat
+from app.game.seats import Kind, Seat, check_table
 from app.game.turn import ROLLS_PATTERN, TURN_PATTERN, Turn, read_rolls, write_rolls
 
 VERSION = 1
@@ -84,8 +84,10 @@ def parse(text: str) -> Game:
         rolls=read_rolls(part["rolls"]),
         held=frozenset(map(int, part["held"])),
     )
-    if not game.mode.min_seats <= len(game.seats) <= game.mode.max_seats:
-        raise BadRecord("This game's record has the wrong number of seats.")
+    try:
+        check_table(game.mode, game.seats)
+    except Refused as fault:
+        raise BadRecord("This game's record has the wrong kind or number of seats.") from fault
     if max([game.first, *(throw.seat for throw in game.roll_off)]) >= len(game.seats):
         raise BadRecord("This game's record names a seat that does not exist.")
     if len(game.turns) + bool(game.rolls) > ROUNDS * len(game.seats):

@@ -135,9 +135,8 @@ class Archive:
         with self._lock:
             saves = list(self._unsaved.values())
         with contextlib.suppress(Unavailable):
-            for save in reversed(
-                saves
-            ):  # So that one which can never be saved blocks no later one.
+            # Newest first, so that one which can never be saved blocks no later one.
+            for save in reversed(saves):
                 work = partial(shelf.save, game=save.game, copy=save.copy, cap=self.cap)
                 save.outcome = self._run(work)
                 with self._lock:

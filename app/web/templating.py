@@ -12,7 +12,6 @@ from app.game import scoring
 from app.game.dice import FACES, POSITIONS, digits, faces_at, positions_of
 from app.game.game import ROUNDS
 from app.game.modes import MODES
-from app.game.names import MAX_NAME
 from app.game.seats import Kind
 from app.game.turn import MAX_ROLLS
 from app.history.players import computer_played
@@ -48,7 +47,6 @@ def init_app(app: Flask) -> None:
         scoring=scoring,
         FACES=FACES,
         KINDS=tuple(Kind),
-        MAX_NAME=MAX_NAME,
         MAX_ROLLS=MAX_ROLLS,
         MODES=MODES,
         POSITIONS=POSITIONS,

@@ -68,6 +68,7 @@ def test_a_record_tells_every_roll_and_hold():
         ("22213 2s", "22213 1s", "already filled"),
         ("none 0", "none 2", "seat that does not exist"),
         ("\thuman Bob", "", "number of seats"),
+        ("human Ann\thuman Bob", "sharp Ann\tsharp Bob", "wrong kind"),
         ("ch\n", "ch\n12345", "too many turns"),
     ],
 )
