@@ -1,6 +1,7 @@
 """Computer players. They choose from the card and the dice on the table, and see nothing else."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from app.coach.moves import Outlook
@@ -25,11 +26,12 @@ _ANY_FACE = {Box.THREE_KIND, Box.FOUR_KIND, Box.FULL_HOUSE, Box.FIVE_KIND}
 def play_turn(game: Game, source: DiceSource) -> Game:
     """Play the turn of a computer's seat to its end, from wherever it stands."""
     choose = _player(game.player.kind, game.card)
+    persons_holds = game.held  # Undo reaches back over this turn, and brings them back.
     if not game.rolls:
         game = game.roll(source)
     while not isinstance(choice := choose(game.dice, game.rolls_left), Box):
         game = game.roll(source, positions_of(game.dice, choice))
-    return game.score(choice)
+    return replace(game.score(choice), held=persons_holds)
 
 
 def _player(kind: Kind, card: Card) -> Callable[[Dice, int], Choice]:

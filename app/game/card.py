@@ -7,7 +7,8 @@ from typing import NamedTuple
 from app.game import scoring
 from app.game.dice import Dice
 from app.game.errors import IllegalMove
-from app.game.scoring import UPPER, Box, Joker, Points
+from app.game.scoring import JOKER_VALUES, UPPER, Box, Joker, Points
+from app.game.words import Message
 
 
 class Card(NamedTuple):
@@ -31,16 +32,26 @@ class Card(NamedTuple):
         return scoring.offers(dice, self.written, self.joker)
 
     def joker_matters(self, dice: Dice) -> bool:
-        """Whether the Joker rule shuts a box to these dice, or changes its points."""
+        """Whether the Joker rule bars a box to these dice, or changes its points."""
         return scoring.five_alike(dice) and self.offers(dice) != scoring.offers(
             dice, self.written, scoring.JOKERS["none"]
         )
+
+    def joker_note(self, dice: Dice) -> Message | None:
+        """Why these dice score as they do, if they are five alike and that could puzzle anyone."""
+        if not scoring.five_alike(dice):
+            return None
+        if not self.joker_matters(dice) and self.written.keys() >= JOKER_VALUES.keys():
+            return None
+        if Box.FIVE_KIND not in self.written:
+            return Message("Five alike is not a Full House or a straight.")
+        return self.joker.explains(dice, self.written)
 
     def fill(self, dice: Dice, box: Box) -> "Card":
         return self.fill_all([(dice, box)])
 
     def fill_all(self, entries: Iterable[tuple[Dice, Box]]) -> "Card":
-        """The card after these turns, in order. Raises IllegalMove at a filled or shut box."""
+        """The card after these turns, in order. Raises IllegalMove at a filled or barred box."""
         written, bonus = {**self.written}, self.five_kind_bonus
         for dice, box in entries:
             if box in written:
@@ -49,7 +60,9 @@ class Card(NamedTuple):
             if dice in scoring.FIVES_ALIKE:  # No other roll brings a Joker or a bonus.
                 points = scoring.offers(dice, written, self.joker)
                 if box not in points:
-                    raise IllegalMove(f"The Joker rule “{self.joker.label}” shuts that box.")
+                    raise IllegalMove(
+                        "The Joker rule “%(rule)s” does not allow that box.", rule=self.joker.label
+                    )
                 bonus += scoring.five_kind_bonus(dice, written)
             written[box] = points[box]
         return Card(self.joker, MappingProxyType(written), bonus)

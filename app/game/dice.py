@@ -8,6 +8,7 @@ from functools import cache
 from itertools import count
 
 from app.game.errors import BadInput
+from app.game.words import counted
 
 Dice = tuple[int, ...]
 """Faces, in position order."""
@@ -57,20 +58,29 @@ def read_faces(text: str) -> Dice:
     faces = []
     for mark in _SEPARATORS.sub("", unicodedata.normalize("NFKC", text)):
         if not mark.isdecimal():
-            raise BadInput(f"“{mark}” is not a number. Enter five faces from 1 to 6, like 13356.")
+            raise BadInput(
+                "“%(mark)s” is not a number. Enter five faces from 1 to 6, like 13356.", mark=mark
+            )
         if int(mark) not in FACES:
-            raise BadInput(f"A die has no {int(mark)}. Each face is from 1 to 6.")
+            raise BadInput("A die has no %(face)s. Each face is from 1 to 6.", face=int(mark))
         faces.append(int(mark))
     if len(faces) != len(POSITIONS):
-        entered = "1 die" if len(faces) == 1 else f"{len(faces)} dice"
-        raise BadInput(f"You entered {entered}. Enter all five, like 13356.")
+        raise BadInput(
+            counted(
+                "You entered %(num)s die. Enter all five, like 13356.",
+                "You entered %(num)s dice. Enter all five, like 13356.",
+                len(faces),
+            )
+        )
     return tuple(faces)
 
 
 def read_held(text: str) -> Held:
     """Positions as the `keep` field lists them: `135`, or nothing."""
     if not re.fullmatch("[1-5]{0,5}", text) or len(set(text)) < len(text):
-        raise BadInput(f"Cannot hold “{text[:12]}”. List positions from 1 to 5, each once.")
+        raise BadInput(
+            "Cannot hold “%(text)s”. List positions from 1 to 5, each once.", text=text[:12]
+        )
     return frozenset(map(int, text))
 
 

@@ -1,8 +1,14 @@
 """Why something was refused. Every message is written for a player to read."""
 
+from app.game.words import Message
+
 
 class Refused(ValueError):
     """Nothing has changed, and the message names the cause."""
+
+    def __init__(self, message: str = "", /, *more: object, **values: object) -> None:
+        self.message = message if isinstance(message, Message) else Message(str(message), **values)
+        super().__init__(self.message, *more)
 
 
 class BadInput(Refused):

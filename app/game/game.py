@@ -11,12 +11,15 @@ from app.game.dice import NOTHING_HELD, POSITIONS, Dice, DiceSource, Held
 from app.game.errors import IllegalMove
 from app.game.modes import Mode
 from app.game.roll_off import Throw, hold_roll_off
-from app.game.scoring import BOXES, Box, Joker
+from app.game.scoring import BOXES, Box, Joker, Points
 from app.game.seats import Seat, check_table
 from app.game.turn import MAX_ROLLS, Roll, Turn, endings
+from app.game.words import Message
 
 ROUNDS = len(BOXES)
 ID_PATTERN = "[0-9a-f]{32}"
+
+_ROLL_TO_HOLD = Message("Roll the dice before you hold any.")
 
 
 def _new_id() -> str:
@@ -32,6 +35,11 @@ class Scored(NamedTuple):
     upper_bonus: int
     five_kind_bonus: int
     by_joker: bool
+
+    @property
+    def five_of_a_kind(self) -> bool:
+        """Whether five alike paid as such: in its own box, or with its bonus."""
+        return bool(self.five_kind_bonus or (self.turn.box == Box.FIVE_KIND and self.points))
 
 
 @dataclass(frozen=True)
@@ -49,7 +57,7 @@ class Game:
     revision: int = 0
     turns: tuple[Turn, ...] = ()
     rolls: tuple[Roll, ...] = ()
-    held: Held = NOTHING_HELD  # Outlasts the score, until the next roll, for undo to bring back.
+    held: Held = NOTHING_HELD  # Outlasts the score, until a person rolls, for undo to bring back.
 
     @classmethod
     def start(
@@ -111,6 +119,36 @@ class Game:
         """Whether this turn's dice are real ones. A computer always rolls the app's."""
         return self.real_dice and not self.player.is_computer
 
+    @property
+    def can_hold(self) -> bool:
+        """Whether a person may now hold the app's dice."""
+        return 0 < self.rolls_left < MAX_ROLLS and not (self.real_dice or self.computer_to_play)
+
+    @property
+    def offers(self) -> Points:
+        """The boxes that a person may fill now, with their points."""
+        return self.card.offers(self.dice) if self.rolls and not self.computer_to_play else {}
+
+    @property
+    def passes_device(self) -> bool:
+        """Whether more than one person plays."""
+        return sum(not seat.is_computer for seat in self.seats) > 1
+
+    @property
+    def last_round(self) -> bool:
+        return self.round == ROUNDS and not self.over
+
+    @property
+    def lead(self) -> int | None:
+        """The current player's total less the best of the others', if there are others."""
+        others = [card.total for seat, card in enumerate(self.cards) if seat != self.current]
+        return self.card.total - max(others) if others else None
+
+    @property
+    def to_take_the_lead(self) -> int:
+        """The fewest points that leave the current player first, and alone there."""
+        return 0 if self.lead is None else max(1 - self.lead, 0)
+
     def turns_of(self, seat: int) -> tuple[Turn, ...]:
         return self.turns[(seat - self.first) % len(self.seats) :: len(self.seats)]
 
@@ -134,7 +172,11 @@ class Game:
             return ()
         return tuple(seat for seat, place in enumerate(self.places) if place == 1)
 
-    @property
+    def won(self, seat: int) -> bool:
+        """A shared first place is a win for each, but a game played alone is none."""
+        return seat in self.winners and len(self.seats) > 1
+
+    @cached_property
     def last_scored(self) -> Scored | None:
         if not self.turns:
             return None
@@ -151,7 +193,15 @@ class Game:
 
     @property
     def can_undo(self) -> bool:
-        return self.phase == "pass" and bool(self.turns) and not self.turns[-1].by_computer
+        return self.undo_seat is not None
+
+    @property
+    def undo_seat(self) -> int | None:
+        """The seat whose score `undo` would take back."""
+        turn = self._last_persons_turn()
+        if turn is None or self.phase != "pass":
+            return None
+        return (self.first + turn) % len(self.seats)
 
     def roll(self, source: DiceSource, keep: Held | None = None) -> "Game":
         """Roll every die that is not kept. Without `keep`, the saved holds apply."""
@@ -161,7 +211,7 @@ class Game:
         if keep is None:
             keep = self.held if self.rolls else NOTHING_HELD
         if keep:
-            self._check_rolled("hold any")
+            self._check_rolled(_ROLL_TO_HOLD)
         if len(keep) == len(POSITIONS):
             raise IllegalMove("All five dice are held. Release one to roll, or pick a box.")
         fell = source(self.id, len(self.turns), len(self.rolls))
@@ -170,7 +220,7 @@ class Game:
 
     def hold(self, keep: Held) -> "Game":
         """The one move that leaves the revision alone, so quick taps cannot outdate each other."""
-        self._check_rolled("hold any")
+        self._check_rolled(_ROLL_TO_HOLD)
         self._check_roll_left()
         if self.dice_are_entered:
             raise IllegalMove("This game uses real dice, so you hold them on the table.")
@@ -185,29 +235,37 @@ class Game:
     def correct(self, dice: Dice) -> "Game":
         """Replace the last entry of real dice, without using one up."""
         self.check_real_dice()
-        self._check_rolled("correct them")
+        self._check_rolled(Message("Roll the dice before you correct them."))
         return self._next(rolls=(*self.rolls[:-1], Roll(dice)))
 
     def score(self, box: Box) -> "Game":
-        self._check_rolled("pick a box")
-        self.card.fill(self.dice, box)  # Raises if the box is filled or shut.
+        self._check_rolled(Message("Roll the dice before you pick a box."))
+        self.card.fill(self.dice, box)  # Raises if the box is filled or barred.
         turn = Turn.of(self.rolls, box, by_computer=self.player.is_computer)
         return self._next(turns=(*self.turns, turn), rolls=())
 
     def undo(self) -> "Game":
-        """Take back the last score: the same dice, holds and rolls left return."""
+        """Take back a person's last score, and any computer turns that followed it.
+
+        The same dice, holds and rolls left return.
+        """
         self._check_in_play()
-        if not self.can_undo:
+        turn = self._last_persons_turn()
+        if turn is None or self.rolls:
             raise IllegalMove(
                 "Nothing to undo: only a person's score, and only until the next roll."
             )
-        return self._next(turns=self.turns[:-1], rolls=self.turns[-1].rolls)
+        return self._next(turns=self.turns[:turn], rolls=self.turns[turn].rolls)
 
     def reseat(self, seats: Sequence[Seat]) -> "Game":
         """Rename seats, or hand them to the computer or back. Every card stays as it is."""
         self._check_in_play()
         if len(seats) != len(self.seats):
-            raise IllegalMove(f"This game has {len(self.seats)} seats, not {len(seats)}.")
+            raise IllegalMove(
+                "This game has %(seats)s seats, not %(sent)s.",
+                seats=len(self.seats),
+                sent=len(seats),
+            )
         check_table(self.mode, seats)
         return self._next(seats=tuple(seats))
 
@@ -231,19 +289,27 @@ class Game:
     def _card_after(self, turns: Sequence[Turn]) -> Card:
         return Card(self.joker).fill_all(endings(turns))
 
+    def _last_persons_turn(self) -> int | None:
+        latest_first = reversed(range(len(self.turns)))
+        return next((turn for turn in latest_first if not self.turns[turn].by_computer), None)
+
     def _check_in_play(self) -> None:
         if self.over:
             raise IllegalMove("This game is over.")
 
-    def _check_rolled(self, in_order_to: str) -> None:
+    def _check_rolled(self, otherwise: Message) -> None:
         self._check_in_play()
         if not self.rolls:
-            raise IllegalMove(f"Roll the dice before you {in_order_to}.")
+            raise IllegalMove(otherwise)
 
     def _check_roll_left(self) -> None:
         self._check_in_play()
         if not self.rolls_left:
             raise IllegalMove("No rolls are left. Pick a box.")
+
+    def check_persons_turn(self) -> None:
+        if self.computer_to_play:
+            raise IllegalMove("The computer has this seat. Let it play, or take the seat back.")
 
     def check_real_dice(self) -> None:
         self._check_in_play()

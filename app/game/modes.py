@@ -3,17 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from app.game.scoring import JOKERS, UPPER, Box, Joker
+from app.game.scoring import JOKERS, Box, Joker
+from app.game.words import Message
 
-LABELS = {
-    **{box: box.title() for box in UPPER},
-    Box.THREE_KIND: "3 of a Kind",
-    Box.FOUR_KIND: "4 of a Kind",
-    Box.FULL_HOUSE: "Full House",
-    Box.SMALL_STRAIGHT: "Small Straight",
-    Box.LARGE_STRAIGHT: "Large Straight",
-    Box.FIVE_KIND: "5 of a Kind",
-    Box.CHANCE: "Chance",
+LABELS: dict[Box, str] = {
+    Box.ONES: Message("Ones"),
+    Box.TWOS: Message("Twos"),
+    Box.THREES: Message("Threes"),
+    Box.FOURS: Message("Fours"),
+    Box.FIVES: Message("Fives"),
+    Box.SIXES: Message("Sixes"),
+    Box.THREE_KIND: Message("3 of a Kind"),
+    Box.FOUR_KIND: Message("4 of a Kind"),
+    Box.FULL_HOUSE: Message("Full House"),
+    Box.SMALL_STRAIGHT: Message("Small Straight"),
+    Box.LARGE_STRAIGHT: Message("Large Straight"),
+    Box.FIVE_KIND: Message("5 of a Kind"),
+    Box.CHANCE: Message("Chance"),
 }
 
 
@@ -30,20 +36,20 @@ class Mode:
 
 TACTICS = Mode(
     id="tactics",
-    name="Tactics",
+    name=Message("Tactics"),
     min_seats=2,
     max_seats=6,
     always_roll_off=False,
     joker=JOKERS["none"],
-    labels=LABELS | {Box.FIVE_KIND: "Tactics (5 of a Kind)"},
+    labels=LABELS | {Box.FIVE_KIND: Message("Tactics (5 of a Kind)")},
 )
 CLASSIC = Mode(
     id="classic",
-    name="Classic",
+    name=Message("Classic"),
     min_seats=1,
     max_seats=12,  # The most whose game is sure to fit in a cookie.
     always_roll_off=True,
     joker=JOKERS["upper_first"],
-    labels=LABELS | {Box.ONES: "Aces", Box.FIVE_KIND: "Yahtzee"},
+    labels=LABELS | {Box.ONES: Message("Aces"), Box.FIVE_KIND: Message("Yahtzee")},
 )
 MODES = {mode.id: mode for mode in (TACTICS, CLASSIC)}

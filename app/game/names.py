@@ -25,7 +25,11 @@ def read_name(text: str) -> str:
     if not name:
         raise BadInput("Enter a name.")
     if len(name) > MAX_NAME:
-        raise BadInput(f"This name has {len(name)} characters. The most is {MAX_NAME}.")
+        raise BadInput(
+            "This name has %(length)s characters. The most is %(most)s.",
+            length=len(name),
+            most=MAX_NAME,
+        )
     if _CONTROL.search(name):
         raise BadInput("This name holds a control character, such as a tab. Type it again.")
     if not any(map(_visible, name)):

@@ -58,7 +58,9 @@ def read(text: str) -> Game:
     try:
         game.cards  # noqa: B018 - adding up the cards finds any box filled against the rules
     except Refused as fault:
-        raise BadRecord(f"This game's record breaks the rules. {fault}") from fault
+        raise BadRecord(
+            "This game's record breaks the rules. %(fault)s", fault=fault.message
+        ) from fault
     return game
 
 

@@ -7,6 +7,7 @@ from functools import cache
 from types import MappingProxyType
 
 from app.game.dice import FACES, Dice
+from app.game.words import Message
 
 
 class Box(StrEnum):
@@ -92,56 +93,104 @@ class Joker:
     label: str
     summary: str
     allows: Callable[[Dice, Container[Box]], Points]
+    explains: Callable[[Dice, Container[Box]], Message | None] = lambda dice, filled: None
+    """What `allows` does with these five alike, in one line that names the rule."""
 
 
 def _with_joker_values(dice: Dice) -> Points:
     return {**usual_points(dice), **JOKER_VALUES}
 
 
+def _open(boxes: tuple[Box, ...], filled: Container[Box]) -> list[Box]:
+    return [box for box in boxes if box not in filled]
+
+
 def _none(dice: Dice, filled: Container[Box]) -> Points:
     return usual_points(dice)
 
 
+def _why_none(dice: Dice, filled: Container[Box]) -> Message:
+    return Message("No Joker: five alike is not a Full House or a straight.")
+
+
+_TAKEN_FIRST = (*UPPER, Box.CHANCE)
+
+
 def _upper_first(dice: Dice, filled: Container[Box]) -> Points:
-    first = {box: sum(dice) for box in (*UPPER, Box.CHANCE) if box not in filled}
-    return first or _with_joker_values(dice)
+    return dict.fromkeys(_open(_TAKEN_FIRST, filled), sum(dice)) or _with_joker_values(dice)
+
+
+def _why_upper_first(dice: Dice, filled: Container[Box]) -> Message:
+    if _open(_TAKEN_FIRST, filled):
+        return Message(
+            "Upper section first: this Joker scores its sum, %(sum)s, in an upper box or Chance.",
+            sum=sum(dice),
+        )
+    return Message("Upper section first: those boxes are full, so this Joker fits any box.")
 
 
 def _forced(dice: Dice, filled: Container[Box]) -> Points:
     points, own = _with_joker_values(dice), upper_box(dice[0])
     if own not in filled:
         return {own: points[own]}
-    return {box: points[box] for box in LOWER if box not in filled} or points
+    return {box: points[box] for box in _open(LOWER, filled)} or points
+
+
+def _why_forced(dice: Dice, filled: Container[Box]) -> Message:
+    if upper_box(dice[0]) not in filled:
+        return Message("Forced Joker: five alike must take its own upper box.")
+    return Message("Forced Joker: its own upper box is filled, so it takes any lower box in full.")
 
 
 def _free(dice: Dice, filled: Container[Box]) -> Points:
     return _with_joker_values(dice) if upper_box(dice[0]) in filled else usual_points(dice)
 
 
+def _why_free(dice: Dice, filled: Container[Box]) -> Message:
+    if upper_box(dice[0]) in filled:
+        return Message("Free-choice Joker: five alike counts as a Full House or a straight.")
+    return Message("Free-choice Joker: no Full House or straight while its own upper box is open.")
+
+
 JOKERS = {
     joker.id: joker
     for joker in (
-        Joker("none", "No Joker", "Five alike goes in any open box and scores as usual.", _none),
+        Joker(
+            "none",
+            Message("No Joker"),
+            Message("Five alike goes in any open box and scores as usual."),
+            _none,
+            _why_none,
+        ),
         Joker(
             "upper_first",
-            "Upper section first",
-            "Five alike scores its sum in an open upper box or Chance. When those are full,"
-            " it goes anywhere and counts as a Full House or a straight.",
+            Message("Upper section first"),
+            Message(
+                "Five alike scores its sum in an open upper box or Chance. When those are full,"
+                " it goes anywhere and counts as a Full House or a straight."
+            ),
             _upper_first,
+            _why_upper_first,
         ),
         Joker(
             "forced",
-            "Forced Joker (as in the boxed game)",
-            "Five alike must take its own upper box, else a lower box, where it counts as a"
-            " Full House or a straight, else any box.",
+            Message("Forced Joker (as in the boxed game)"),
+            Message(
+                "Five alike must take its own upper box, else a lower box, where it counts as a"
+                " Full House or a straight, else any box."
+            ),
             _forced,
+            _why_forced,
         ),
         Joker(
             "free",
-            "Free-choice Joker",
-            "Five alike goes in any open box. Once its own upper box is filled, it counts as"
-            " a Full House or a straight.",
+            Message("Free-choice Joker"),
+            Message(
+                "Five alike goes in any open box. Once its own upper box is filled, it counts as"
+                " a Full House or a straight."
+            ),
             _free,
+            _why_free,
         ),
     )
 }

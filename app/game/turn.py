@@ -49,7 +49,7 @@ def read_rolls(text: str) -> tuple[Roll, ...]:
 
 
 class Turn(str):
-    """A scored turn. It is its own notation, so a long game loads as fast as a short one."""
+    """A scored turn. It is its own notation, and reads its rolls only when asked for them."""
 
     __slots__ = ()
 

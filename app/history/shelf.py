@@ -114,7 +114,7 @@ def _seat_rows(game: Game, owner: str, finished_at: datetime) -> Iterator[dict[s
             "player": player_key(game, seat),
             "name": game.seats[seat].name,
             "computer": computer_played(game, seat),
-            "won": int(seat in game.winners and len(game.seats) > 1),
+            "won": int(game.won(seat)),
             "place": game.places[seat],
             "total": card.total,
             "upper_bonus": card.upper_bonus,

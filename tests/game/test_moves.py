@@ -1,5 +1,6 @@
 import pytest
 
+from app.coach.computer import play_turn
 from app.game.errors import BadInput, IllegalMove
 from app.game.modes import CLASSIC
 from app.game.scoring import Box
@@ -96,6 +97,14 @@ def test_undo_brings_back_dice_holds_and_rolls_left_and_takes_back_both_bonuses(
 def test_a_computers_score_cannot_be_undone_even_after_a_person_takes_the_seat():
     game = play(table(BOT, "Ann"), "12345 ls").reseat([Seat("Bot"), Seat("Ann")])
     assert not game.can_undo
+
+
+def test_undo_reaches_back_over_computers_until_a_person_rolls():
+    before = play(table("Ann", BOT, Seat("Other", Kind.CASUAL)), "--123 66645").hold(frozenset({1}))
+    game = play_turn(play_turn(before.score(Box.SIXES), seeded(1)), seeded(2))
+    after = game.undo()
+    assert (game.undo_seat, after.turns, after.rolls, after.held) == (0, (), before.rolls, {1})
+    assert not play(game, "12345").can_undo
 
 
 def test_a_game_needs_a_person():
