@@ -7,7 +7,7 @@ run: .venv/.has-app
 	@$(BIN)/tactics $(ARGS)
 
 test: .venv/.has-test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 3 $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check

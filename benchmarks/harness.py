@@ -93,8 +93,11 @@ class InProcess:
 class Table:
     """Plays through the forms, game after game. A turn is three rolls, three holds and a score."""
 
-    def __init__(self, send: Send, seats: int = 6, seed: int = 0, **options: str) -> None:
+    def __init__(
+        self, send: Send, seats: int = 6, seed: int = 0, *, script: bool = True, **options: str
+    ) -> None:
         self.send = send
+        self.script = script
         self.lobby = {"name": NAMES[:seats], **options}
         self.random = random.Random(seed)
         self.cookies: dict[str, str] = {}
@@ -109,19 +112,20 @@ class Table:
         return found and found[1]
 
     def move(self) -> None:
-        """The next move: its POST, and the page that follows. Fails if the move was lost."""
+        """The next move, sent as a browser would send it. Fails if the move was lost."""
         rolls = self.hook("rolls")
         if rolls is None:
+            self.holds = 0
             self.post("start", **self.lobby)
         elif rolls == "3":
             self._score()
         elif self.holds < {"0": 0, "1": 2, "2": 3}[rolls]:
             self.holds += 1
             self.post("hold", keep="".join(self.random.sample("12345", self.holds)))
-            assert self.page.count('aria-pressed="true" aria-label') == self.holds
             return
         else:
-            self.post("roll")
+            self.post("roll")  # It names no holds, so it shows whether they were saved.
+            assert self.page.count('aria-pressed="true" aria-label') == self.holds
         assert self.hook("rolls") != rolls
 
     def hurry(self, turns: int) -> None:
@@ -137,13 +141,16 @@ class Table:
 
     def post(self, move: str, **fields: object) -> None:
         hidden = dict(re.findall(r'name="(csrf_token|at)"[^>]* value="([^"]*)"', self.page))
-        self._request(
-            "POST", f"/play/tactics/{move}", urlencode(hidden | fields, True).encode(), 303
-        )
-        self.page = self.get("/play/tactics")
+        path, body = f"/play/tactics/{move}", urlencode(hidden | fields, True).encode()
+        if self.script and move != "hold":
+            self.page = self._request("POST", path, body, 200, Prefer="return=representation")
+            return
+        self._request("POST", path, body, 303)
+        if not self.script:  # The script shows a hold by itself.
+            self.page = self.get("/play/tactics")
 
-    def _request(self, method: str, path: str, body: bytes, expected: int) -> str:
-        headers = {"Cookie": "; ".join(map("=".join, self.cookies.items()))}
+    def _request(self, method: str, path: str, body: bytes, expected: int, **headers: str) -> str:
+        headers["Cookie"] = "; ".join(map("=".join, self.cookies.items()))
         if body:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         status, answer, data = self.send(method, path, headers, body)

@@ -1,20 +1,11 @@
-"""server CPU for a POST and the page that follows, over six-seat games with saving on"""
+"""server CPU for a move through waitress, over six-seat games with saving on"""
 
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from statistics import mean
 
-from benchmarks import minimal
-from benchmarks.harness import (
-    InProcess,
-    Table,
-    cpu_seconds,
-    household_app,
-    over_http,
-    report,
-    server,
-)
+from benchmarks.harness import Table, cpu_seconds, over_http, report, server
 
 GAMES = 8
 MOVES_IN_A_ROUND = 6 * 7
@@ -23,14 +14,13 @@ Clock = Callable[[], float]
 
 
 def run() -> None:
-    with server() as (ours, port), server(("-m", "benchmarks.minimal")) as (theirs, their_port):
-        tables = Table(over_http(port)), Table(over_http(their_port))
-        compare(
-            "through waitress", *tables, *(partial(cpu_seconds, each) for each in (ours, theirs))
-        )
-    with household_app() as app:
-        one, other = InProcess(app), InProcess(minimal.app)
-        compare("the WSGI app alone", Table(one), Table(other), lambda: one.cpu, lambda: other.cpu)
+    for how, script in {"with the script": True, "with scripts off": False}.items():
+        with server() as (ours, port), server(("-m", "benchmarks.minimal")) as (theirs, their_port):
+            tables = (
+                Table(over_http(port), script=script),
+                Table(over_http(their_port), script=False),
+            )
+            compare(how, *tables, *(partial(cpu_seconds, each) for each in (ours, theirs)))
 
 
 def compare(how: str, game: Table, yardstick: Table, our_cpu: Clock, their_cpu: Clock) -> None:
@@ -53,6 +43,6 @@ def compare(how: str, game: Table, yardstick: Table, our_cpu: Clock, their_cpu: 
     report(
         f"{how}: ours / minimal",
         f"{move:.2f} / {mean(theirs):.2f} ms = {move / mean(theirs):.2f}",
-        "2",
+        "2" if game.script else "",
     )
     report(f"{how}: round 13 / round 1", f"{last:.2f} / {first:.2f} ms = {last / first:.2f}", "1.5")

@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, settings
 
 from app import create_app
 from tests.support.postgres import Postgres, find_programs
-from tests.support.server import KEY
-from tests.support.visitor import Visitor
+from tests.support.server import KEY, Server
+from tests.support.visitor import Visitor, signer
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -57,6 +57,15 @@ def app(make_app):
 @pytest.fixture
 def visitor(app):
     return Visitor(app.test_client())
+
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    """The address of a running server, and a signer of cookies that it accepts."""
+    instance = tmp_path_factory.mktemp("instance")
+    with Server("--instance", instance, "--public", SECRET_KEY=KEY) as server:
+        app = create_app({"INSTANCE": instance, "SECRET_KEY": KEY})
+        yield f"http://127.0.0.1:{server.port}", signer(app)
 
 
 @pytest.fixture(scope="session")

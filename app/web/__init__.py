@@ -10,6 +10,7 @@ from app.web import (
     coach,
     errors,
     history,
+    language,
     lobby,
     play,
     saving,
@@ -26,10 +27,11 @@ def build(config: Mapping[str, Any]) -> Flask:
         "app",
         template_folder=ROOT / "templates",
         static_folder=ROOT / "static",
+        static_url_path=urls.static_path(ROOT / "static"),
         instance_path=str(config["INSTANCE"]),
     )
     app.config.update(config)
-    for part in (templating, urls, session, saving, security, errors):
+    for part in (templating, language, urls, session, saving, security, errors):
         part.init_app(app)
     for pages in (site, lobby, play, coach, history):
         app.register_blueprint(pages.blueprint)

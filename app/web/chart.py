@@ -16,8 +16,8 @@ def polyline(values: Sequence[float], width: float, height: float, low: float, h
 class Chart:
     """Several lines on one scale, each with room for a label at its end."""
 
-    width = 260
-    label_size = 17
+    width = 230
+    label_size = 23
 
     def __init__(self, lines: Sequence[Sequence[float]]) -> None:
         self.height = max(170, self.label_size * len(lines))

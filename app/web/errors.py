@@ -7,17 +7,25 @@ from werkzeug.exceptions import HTTPException
 
 from app.game.errors import Refused
 from app.game.modes import Mode
+from app.game.words import Message
 from app.web import pages
 from app.web.security import MAX_BODY
-from app.web.session import Stale
+from app.web.session import Stale, current_game
 
-_NO_TOKEN = "The form’s security token failed. Allow cookies, then try again."
+_NO_TOKEN = Message("The form’s security token failed. Allow cookies, then try again.")
+_UNREAD = Message("The request could not be read, so nothing changed.")
 _ERRORS = {
-    400: ("That did not make sense", "The request could not be read, so nothing changed."),
-    404: ("Nothing here", "There is no page or game at this address."),
-    405: ("Not like that", "This address does not take that kind of request."),
-    413: ("Too much at once", f"A form can hold {MAX_BODY // 1024} KB, so nothing changed."),
-    500: ("A die fell off the table", "Something went wrong on the server. Your game is safe."),
+    400: (Message("That did not make sense"), _UNREAD),
+    404: (Message("Nothing here"), Message("There is no page or game at this address.")),
+    405: (Message("Not like that"), Message("This address does not take that kind of request.")),
+    413: (
+        Message("Too much at once"),
+        Message("A form can hold %(size)s KB, so nothing changed.", size=MAX_BODY // 1024),
+    ),
+    500: (
+        Message("A die fell off the table"),
+        Message("Something went wrong on the server. Your game is safe."),
+    ),
 }
 
 
@@ -28,7 +36,8 @@ def init_app(app: Flask) -> None:
 
 
 def error_page(status: int, title: str, message: str) -> tuple[str, int]:
-    return render_template("error.html", status=status, title=title, message=message), status
+    words = {"status": status, "title": title, "message": message}
+    return render_template("error.html", game=current_game(), **words), status
 
 
 def _posted_mode() -> Mode | None:
@@ -39,7 +48,7 @@ def _refused(refused: Refused) -> ResponseReturnValue:
     status = 409 if isinstance(refused, Stale) else 422
     if mode := _posted_mode():
         return pages.after_refusal(mode, refused), status
-    return error_page(status, "That cannot be done", str(refused))
+    return error_page(status, Message("That cannot be done"), refused.message)
 
 
 def _bad_token(_error: CSRFError) -> ResponseReturnValue:
@@ -48,10 +57,10 @@ def _bad_token(_error: CSRFError) -> ResponseReturnValue:
     from_here = request.origin is None or request.origin.endswith(f"://{request.host}")
     if from_here and (mode := _posted_mode()):
         return pages.after_refusal(mode, Refused(_NO_TOKEN)), 400
-    return error_page(400, "That did not go through", _NO_TOKEN)
+    return error_page(400, Message("That did not go through"), _NO_TOKEN)
 
 
 def _http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
-    page, _ = error_page(status, *_ERRORS.get(status, (error.name, str(error.description))))
+    page, _ = error_page(status, *_ERRORS.get(status, _ERRORS[400]))
     return page, status, error.get_headers()

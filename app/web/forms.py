@@ -1,21 +1,32 @@
 """The forms. They carry text to the game, whose own readers say what is wrong with it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Container, Sequence
 from itertools import islice, zip_longest
 from typing import Any, Self
 
 from flask import request
 from flask_wtf import FlaskForm
 from wtforms import BooleanField, Field, HiddenField, StringField
-from wtforms.validators import AnyOf, Optional
+from wtforms.validators import ValidationError
 
 from app.game.dice import Held, read_held
 from app.game.errors import BadInput
 from app.game.modes import MODES
 from app.game.scoring import BOXES, JOKERS
 from app.game.seats import Kind
+from app.game.words import Message
 
 MAX_ROWS = 2 * max(mode.max_seats for mode in MODES.values())
+
+
+def one_of(choices: Container[object], otherwise: Message) -> Callable[[FlaskForm, Field], None]:
+    """As WTForms' AnyOf, which would turn the Message into plain English."""
+
+    def check(_form: FlaskForm, field: Field) -> None:
+        if field.data not in choices:
+            raise ValidationError(otherwise)
+
+    return check
 
 
 class RowsField(Field):
@@ -31,13 +42,13 @@ class MoveForm(FlaskForm):
 
         def wrap_formdata(self, form: FlaskForm, formdata: object) -> object:
             # Text only: Flask-WTF would also take files and JSON.
-            return request.form if request.method == "POST" else None
+            return request.form if request.method == "POST" else request.args
 
     at = HiddenField()
 
     def checked(self) -> Self:
         if not self.validate():
-            raise BadInput(" ".join(error for field in self for error in field.errors))
+            raise BadInput(next(error for field in self for error in field.errors))
         return self
 
 
@@ -54,7 +65,9 @@ class RollForm(HoldForm):
 
 
 class ScoreForm(MoveForm):
-    box = StringField(validators=[AnyOf(BOXES, "There is no such box. Pick one on the card.")])
+    box = StringField(
+        validators=[one_of(BOXES, Message("There is no such box. Pick one on the card."))]
+    )
 
 
 class SeatsForm(MoveForm):
@@ -68,18 +81,21 @@ class SeatsForm(MoveForm):
 
     def checked(self) -> Self:
         if max(len(self.name.data), len(self.kind.data)) > MAX_ROWS:
-            raise BadInput(f"This form has more than {MAX_ROWS} rows of players.")
+            raise BadInput("This form has more than %(rows)s rows of players.", rows=MAX_ROWS)
         return super().checked()
 
 
 class LobbyForm(SeatsForm):
     roll_off = BooleanField()
     joker = StringField(
-        validators=[Optional(), AnyOf(JOKERS, "There is no such Joker rule. See House rules.")]
+        validators=[
+            one_of((None, "", *JOKERS), Message("There is no such Joker rule. See House rules."))
+        ]
     )
     coach = BooleanField()
     real_dice = BooleanField()
     first = StringField()
+    edit = StringField()
 
     def first_seat(self, rows: list[int]) -> int:
         """Which of the filled rows starts. Only a table with real dice is asked."""

@@ -14,7 +14,7 @@ from app.game.game import Game
 from app.history import shelf, spreadsheet, stats
 from app.history.archive import A_MOMENT
 from app.history.database import Unavailable
-from app.web import session
+from app.web import habits, session
 from app.web.coach import review_page
 from app.web.saving import archive, owner, replace_game
 from app.web.urls import to_table
@@ -37,6 +37,14 @@ def games() -> str:
     if page > 1 and not copies:
         abort(404)
     return _render("games", copies=copies, page=page, more=more)
+
+
+@blueprint.get("/games/names")
+def names() -> list[str]:
+    """Who played lately. The lobby's script asks once the page is up, so that it never waits."""
+    copies, _ = _ask(lambda database, mine: shelf.page(database, mine, 1))
+    games = filter(None, map(shelf.Copy.game, copies))
+    return habits.people(seat for game in games for seat in game.seats)
 
 
 @blueprint.get("/games/<id:game_id>")

@@ -1,6 +1,6 @@
 """Seating a table: the lobby, the rematch, and changes of seat in mid-game."""
 
-from flask import Blueprint
+from flask import Blueprint, redirect, url_for
 from werkzeug import Response
 
 from app.coach.tables import build_ahead
@@ -8,9 +8,9 @@ from app.game.game import Game
 from app.game.modes import Mode
 from app.game.scoring import JOKERS
 from app.game.seats import read_seats
-from app.web import pages, saving, session
+from app.web import habits, pages, saving, session
+from app.web.draft import Draft
 from app.web.forms import LobbyForm, MoveForm, SeatsForm
-from app.web.urls import to_table
 
 blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
 
@@ -18,6 +18,18 @@ blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
 @blueprint.get("/new")
 def new(mode: Mode) -> str:
     return pages.lobby(mode)
+
+
+@blueprint.post("/new")
+def edit(mode: Mode) -> Response:
+    """The lobby's own buttons with scripts off. What was typed travels on in the address."""
+    form = LobbyForm()
+    session.check_at(form.at.data, session.current_game())
+    draft = Draft.typed(form.checked(), mode)
+    if form.edit.data == "rules":
+        return redirect(url_for("site.rules", mode=mode.id, **draft.query()), 303)
+    row = draft.edit(form.edit.data or "", mode)
+    return redirect(url_for(".new", mode=mode.id, row=row, **draft.query()), 303)
 
 
 @blueprint.post("/start")
@@ -35,6 +47,7 @@ def start(mode: Mode) -> Response:
         real_dice=form.real_dice.data,
         first=form.first_seat(list(seats)),
     )
+    habits.remember(game.seats, roll_off=form.roll_off.data)
     return _begin(game)
 
 
@@ -69,4 +82,4 @@ def _begin(game: Game) -> Response:
 def _to_table(game: Game) -> Response:
     if game.coach or any(seat.is_computer for seat in game.seats):
         build_ahead(game.joker)
-    return to_table(game.mode)
+    return pages.accepted(game)

@@ -2,16 +2,20 @@
 
 from typing import NamedTuple
 
-from flask import render_template, request
+from flask import make_response, render_template, request, url_for
+from werkzeug import Response
 
+from app.game.dice import FACES, POSITIONS, digits
 from app.game.errors import Refused
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import BadRows, Kind
 from app.history.shelf import Outcome
-from app.web import saving
+from app.web import habits, saving
+from app.web.draft import Draft
 from app.web.forms import LobbyForm, SeatsForm
 from app.web.session import current_game, game_of, last_save
+from app.web.urls import to_table
 
 
 class Entry(NamedTuple):
@@ -20,36 +24,45 @@ class Entry(NamedTuple):
     faces: str
     corrects: bool
 
+    @property
+    def one_to_go(self) -> bool:
+        return sum(mark in digits(FACES) for mark in self.faces) + 1 >= len(POSITIONS)
+
+
+def accepted(game: Game) -> Response:
+    """The answer to a move: a redirect, or the page itself if the script asks (RFC 7240)."""
+    if request.headers.get("Prefer") != "return=representation":
+        return to_table(game.mode)
+    response = make_response(_draw(game, Entry("", corrects=False), replays=True))
+    response.content_location = url_for("play.table", mode=game.mode.id)
+    return response
+
 
 def table(mode: Mode, refused: Refused | None = None) -> str:
     """The session's game if it is of this mode, else the lobby."""
     if not (game := game_of(mode)):
         return lobby(mode, refused)
-    saved, records = saving.after_the_game(game) if game.over else (last_save(), [])
-    return render_template(
-        f"play/{game.phase}.html",
-        game=game,
-        mode=mode,
-        refused=refused,
-        saved=saved,
-        records=records,
-        entry=_entry(game) if game.dice_are_entered else None,
-    )
+    corrects = "correct" in request.args or request.endpoint == "play.correct"
+    return _draw(game, Entry(request.values.get("faces", "")[:40], corrects), refused=refused)
 
 
 def lobby(mode: Mode, refused: Refused | None = None) -> str:
-    game = current_game()
-    form = LobbyForm()
-    rows = form.rows() or (list(game.seats[: mode.max_seats]) if game else [])
-    rows += [("", Kind.HUMAN)] * (mode.max_seats - len(rows))
-    can_save = last_save() != Outcome.AT_CAP and not saving.archive().trouble
+    game, form, usual = current_game(), LobbyForm(), habits.recall()
+    if typed := bool(form.rows()):
+        draft = Draft.typed(form, mode)
+    else:
+        draft = Draft.after(game, mode, roll_off=usual.roll_off).set_for(request.args.get("with"))
+    named = [row for row in draft.rows if row.name.strip() or row.is_computer]
     return render_template(
-        "lobby.html",
+        "lobby/lobby.html",
         game=game,
         mode=mode,
-        form=form,
-        rows=rows,
-        can_save=can_save,
+        draft=draft,
+        typed=typed,
+        alone=bool(refused) and [row.kind for row in named] == [Kind.HUMAN] and mode.min_seats > 1,
+        earlier_names=usual.names,
+        focus=request.args.get("row", type=int),
+        can_save=last_save() != Outcome.AT_CAP and not saving.archive().trouble,
         **_faults(refused),
     )
 
@@ -64,14 +77,22 @@ def seats(mode: Mode, refused: Refused | None = None) -> str:
 
 def after_refusal(mode: Mode, refused: Refused) -> str:
     """The page that the refused form belongs on, with whatever was typed into it."""
-    page = {"lobby.start": lobby, "lobby.reseat": seats}.get(request.endpoint or "", table)
-    return page(mode, refused)
+    pages = {"lobby.start": lobby, "lobby.edit": lobby, "lobby.reseat": seats}
+    return pages.get(request.endpoint or "", table)(mode, refused)
 
 
-def _entry(game: Game) -> Entry:
-    asked = "correct" in request.args or request.endpoint == "play.correct"
-    corrects = bool(game.rolls) and (asked or not game.rolls_left)
-    return Entry(request.values.get("faces", "")[:40], corrects)
+def _draw(game: Game, entry: Entry, **values: object) -> str:
+    saved, records = saving.after_the_game(game) if game.over else (last_save(), [])
+    corrects = bool(game.rolls) and (entry.corrects or not game.rolls_left)
+    return render_template(
+        f"play/{game.phase}.html",
+        game=game,
+        mode=game.mode,
+        saved=saved,
+        records=records,
+        entry=Entry(entry.faces, corrects) if game.dice_are_entered else None,
+        **values,
+    )
 
 
 def _faults(refused: Refused | None) -> dict[str, object]:

@@ -1,11 +1,10 @@
-"""The table and its moves. Each reads: form, game, move, session, redirect."""
+"""The table and its moves. Each reads: form, game, move, session, answer."""
 
 from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from app.game.dice import NOTHING_HELD, Dice, read_faces
-from app.game.errors import IllegalMove
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.scoring import Box
@@ -81,16 +80,15 @@ def _faces(game: Game, form: RollForm) -> Dice:
 
 
 def _persons_turn(game: Game) -> Game:
-    if game.computer_to_play:
-        raise IllegalMove("The computer has this seat. Let it play, or take the seat back.")
+    game.check_persons_turn()
     return game
 
 
 def _accept_and_save(game: Game) -> Response:
     saving.keep_and_save(game)
-    return to_table(game.mode)
+    return pages.accepted(game)
 
 
 def _accept(game: Game) -> Response:
     session.keep(game)
-    return to_table(game.mode)
+    return pages.accepted(game)

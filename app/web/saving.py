@@ -5,7 +5,7 @@ import hashlib
 import re
 import secrets
 
-from flask import Flask, Response, after_this_request, current_app, g, request
+from flask import Flask, current_app, g, request
 from sqlalchemy import Connection
 
 from app.game import record
@@ -14,7 +14,7 @@ from app.history.archive import AT_ONCE, Archive
 from app.history.database import Database, Unavailable
 from app.history.shelf import Outcome, find
 from app.history.stats import FallenRecord, fallen_records
-from app.web.session import COOKIE_LIFETIME, cookie_path, current_game, forget, keep, last_save
+from app.web.session import current_game, forget, keep, last_save, set_lasting_cookie
 
 _HOUSEHOLD = "household"
 _OWNER_COOKIE = "tactics_owner"
@@ -83,18 +83,5 @@ def _owner_token() -> str:
 
 
 def _renew_owner_cookie() -> None:
-    if current_app.config["HOUSEHOLD"]:
-        return
-
-    @after_this_request
-    def set_cookie(response: Response) -> Response:
-        response.set_cookie(
-            _OWNER_COOKIE,
-            _owner_token(),
-            max_age=COOKIE_LIFETIME,
-            path=cookie_path(),
-            secure=request.is_secure,
-            httponly=True,
-            samesite="Lax",
-        )
-        return response
+    if not current_app.config["HOUSEHOLD"]:
+        set_lasting_cookie(_OWNER_COOKIE, _owner_token())

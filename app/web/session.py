@@ -1,11 +1,10 @@
 """The game in play, kept in the signed session cookie."""
 
 import json
-from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
-from flask import Flask, current_app, request, session
+from flask import Flask, Response, after_this_request, current_app, request, session
 from flask.json.tag import TaggedJSONSerializer
 from flask.sessions import SecureCookieSessionInterface
 from itsdangerous import URLSafeTimedSerializer
@@ -56,6 +55,23 @@ def cookie_path() -> str:
     return request.script_root or "/"
 
 
+def set_lasting_cookie(name: str, value: str) -> None:
+    """A cookie beside the session's, on the same terms."""
+
+    @after_this_request
+    def set_cookie(response: Response) -> Response:
+        response.set_cookie(
+            name,
+            value,
+            max_age=COOKIE_LIFETIME,
+            path=cookie_path(),
+            secure=request.is_secure,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
+
+
 def init_app(app: Flask) -> None:
     app.session_interface = _Cookie(app)
     app.config.update(
@@ -68,13 +84,9 @@ def init_app(app: Flask) -> None:
 
 
 def current_game() -> Game | None:
-    return _stored(record.read)
-
-
-def _stored(reader: Callable[[str], Game]) -> Game | None:
     """A game that cannot be read counts as none, and is left in the cookie."""
     try:
-        return reader(str(session.get("game")))
+        return record.read(str(session.get("game")))
     except BadRecord:
         return None
 
@@ -96,10 +108,10 @@ def check_at(sent: str | None, game: Game | None) -> None:
 
 def game_at(mode: Mode, sent: str | None) -> Game:
     """The game that a posted move is meant for."""
-    game = _stored(record.parse)  # Most moves need no card.
+    game = current_game()
     check_at(sent, game)
     if not game or game.mode is not mode:
-        raise IllegalMove(f"No game of {mode.name} is in play. Start one here.")
+        raise IllegalMove("No game of %(mode)s is in play. Start one here.", mode=mode.name)
     return game
 
 

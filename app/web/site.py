@@ -1,11 +1,13 @@
 """The pages around the game: home, the rules, the health check, the web manifest."""
 
-from flask import Blueprint, Response, jsonify, render_template
+from flask import Blueprint, Response, jsonify, render_template, url_for
 
 from app.game.modes import Mode
+from app.web.draft import Draft
+from app.web.forms import LobbyForm
 from app.web.saving import archive
 from app.web.session import current_game, game_of
-from app.web.urls import link
+from app.web.templating import FELT
 
 blueprint = Blueprint("site", __name__)
 
@@ -17,7 +19,9 @@ def home() -> str:
 
 @blueprint.get("/play/<mode:mode>/rules")
 def rules(mode: Mode) -> str:
-    return render_template("rules.html", mode=mode, game=game_of(mode))
+    form = LobbyForm()
+    lobby = Draft.typed(form, mode).query() if form.rows() else None  # To take back unchanged.
+    return render_template("rules.html", mode=mode, game=game_of(mode), lobby=lobby)
 
 
 @blueprint.get("/healthz")
@@ -29,16 +33,16 @@ def health() -> Response:
 @blueprint.get("/manifest.webmanifest")
 def manifest() -> Response:
     icons = [
-        {"src": link("static", filename=f"icons/{size}.png"), "sizes": f"{size}x{size}"}
+        {"src": url_for("static", filename=f"icons/{size}.png"), "sizes": f"{size}x{size}"}
         for size in (192, 512)
     ]
     response = jsonify(
         name="Tactics",
         short_name="Tactics",
-        start_url=link("site.home"),
+        start_url=url_for("site.home"),
         display="standalone",
-        background_color="#17563f",
-        theme_color="#17563f",
+        background_color=FELT,
+        theme_color=FELT,
         icons=[icon | {"type": "image/png", "purpose": "any maskable"} for icon in icons],
     )
     response.mimetype = "application/manifest+json"

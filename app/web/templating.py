@@ -1,23 +1,28 @@
-"""What every template may use: the game's constants, never a rule of its own."""
+"""What every template may use: the game's constants and readers, never a rule of its own."""
 
-from collections.abc import Callable, MutableMapping
-from datetime import UTC, datetime
-from functools import lru_cache
+import re
+from collections.abc import MutableMapping
 from typing import Any
 
-from flask import Flask, request
+from flask import Flask
 from flask.templating import Environment
+from markupsafe import Markup
 
-from app.game import scoring
+from app.game import roll_off, scoring
 from app.game.dice import FACES, POSITIONS, digits, faces_at, positions_of
 from app.game.game import ROUNDS
+from app.game.guide import GUIDES
 from app.game.modes import MODES
-from app.game.seats import Kind
+from app.game.seats import LEVELS, computer_name
 from app.game.turn import MAX_ROLLS
 from app.history.players import computer_played
+from app.settings import ROOT
+from app.web import present
 from app.web.chart import polyline
 from app.web.session import at
-from app.web.urls import link
+
+FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
+"""The theme's colour for the browser's own bars, which cannot read it from the styles."""
 
 
 class _Environment(Environment):
@@ -26,27 +31,30 @@ class _Environment(Environment):
         return {**self.globals, **(d or {})}
 
 
-def remembered(macro: Callable[..., str]) -> Callable[..., str]:
-    """For a macro with few possible arguments, none of them a player's, that a page calls often."""
-    return lru_cache(maxsize=4096)(lambda *arguments: macro(*arguments))
-
-
 def init_app(app: Flask) -> None:
     app.jinja_environment = _Environment
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "cache_size": -1}
-    app.jinja_env.filters.update(digits=digits, day=_day, polyline=polyline)
+    app.jinja_env.add_extension("jinja2.ext.do")
+    app.jinja_env.filters.update(
+        aside=_aside,
+        digits=digits,
+        isolated=_isolated,
+        polyline=polyline,
+        without_aside=_without_aside,
+    )
     app.jinja_env.globals.update(
         at=at,
+        computer_name=computer_name,
         computer_played=computer_played,
-        enumerate=enumerate,
-        script_root=lambda: request.script_root,
         faces_at=faces_at,
-        link=link,
         positions_of=positions_of,
-        remembered=remembered,
+        present=present,
+        roll_off=roll_off,
         scoring=scoring,
         FACES=FACES,
-        KINDS=tuple(Kind),
+        FELT=FELT,
+        GUIDES=GUIDES,
+        LEVELS=LEVELS,
         MAX_ROLLS=MAX_ROLLS,
         MODES=MODES,
         POSITIONS=POSITIONS,
@@ -54,7 +62,16 @@ def init_app(app: Flask) -> None:
     )
 
 
-def _day(utc: datetime) -> str:
-    """In the server's time zone, which at home is the household's."""
-    local = utc.replace(tzinfo=UTC).astimezone()
-    return f"{local.day} {local:%b %Y}"
+def _isolated(name: str) -> Markup:
+    """A name whose direction of writing leaves the words around it in order."""
+    return Markup("<bdi>%s</bdi>") % name
+
+
+def _aside(label: str) -> str:
+    """A label with its part in brackets, if it has one, set small."""
+    main, bracket, rest = label.partition("(")
+    return Markup("%s<small>(%s</small>") % (main, rest) if bracket else label
+
+
+def _without_aside(label: str) -> str:
+    return label.partition("(")[0].strip()

@@ -3,10 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import Error, sync_playwright
 
-from app import create_app
 from tests.support.phone import Phone
-from tests.support.server import KEY, Server
-from tests.support.visitor import signer
 
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
@@ -22,15 +19,6 @@ def browser(lacking):
             lacking("browser tests: install chromium, or run .venv/bin/playwright install chromium")
         yield chromium
         chromium.close()
-
-
-@pytest.fixture(scope="package")
-def site(tmp_path_factory):
-    """The address of a running server, and a signer of cookies that it accepts."""
-    instance = tmp_path_factory.mktemp("instance")
-    with Server("--instance", instance, "--public", SECRET_KEY=KEY) as server:
-        app = create_app({"INSTANCE": instance, "SECRET_KEY": KEY})
-        yield f"http://127.0.0.1:{server.port}", signer(app)
 
 
 @pytest.fixture

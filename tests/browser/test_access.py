@@ -1,5 +1,6 @@
 """Keys, screen readers, zoom and forced colours."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.notation import play, table
@@ -35,7 +36,7 @@ def test_tab_and_space_alone_will_do_and_focus_is_never_lost(phone):
     phone.move(key="Space")
     phone.move(key="Space")
     assert phone.held == "4"
-    expect(phone.page.locator(".card")).to_be_focused()  # One press too many must not score.
+    expect(phone.page.locator("form.card")).to_be_focused()  # One press too many must not score.
     press(phone, "Tab")
     expect(phone.page.locator(OPEN_BOX)).to_be_focused()
 
@@ -81,3 +82,20 @@ def test_held_dice_and_scratches_are_plain_in_forced_colours_at_200_percent(make
     assert phone.page.locator("[value=twos] s").evaluate(stroke) == "solid"
     phone.move("[value=twos]")
     expect(phone.page.locator(".outcome")).to_contain_text("scratched Twos")
+
+
+def test_keys_are_not_offered_on_a_touch_screen(make_phone):
+    for has_touch in (False, True):
+        phone = make_phone(has_touch=has_touch)
+        phone.sit_at(ROLLED)
+        phone.page.click("#menu")
+        assert phone.page.locator("#list-keys").is_visible() != has_touch
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_open_boxes_are_brighter_than_filled_ones(make_phone, scheme):
+    phone = make_phone(color_scheme=scheme)
+    phone.sit_at(play(table(), "12345 ch", "12345 ch", "13356"))
+    light = "it => getComputedStyle(it).backgroundColor.match(/\\d+/g).reduce((a, b) => +a + +b)"
+    open_, filled = (phone.page.locator(it).evaluate(light) for it in (".card .lower", ".filled"))
+    assert open_ > filled + 40

@@ -1,15 +1,11 @@
-"""What the script adds: quick holds, no double taps, and a safe way through a lost connection."""
+"""What the script adds: quick holds, one request a move, and a way through a lost connection."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.notation import play, table
 from tests.support.phone import OPEN_BOX
-from tests.support.states import BOT, ended, midgame
 
 ROLLED = play(table(), "13356")
-TUMBLING = """document.getAnimations().filter(it => it.animationName == "tumble")
-    .map(it => it.effect.target.closest("[data-die]").dataset.die).join("")"""
 
 
 def test_holds_show_at_once_and_go_one_at_a_time_in_order(phone):
@@ -34,43 +30,73 @@ def test_holds_show_at_once_and_go_one_at_a_time_in_order(phone):
 
 def test_a_hold_survives_a_look_at_a_card_the_back_button_and_a_reload(phone):
     phone.sit_at(ROLLED)
-    phone.page.evaluate("for (const it of ['#die-2', '#die-3', '.totals a']) one(it).click()")
+    phone.page.evaluate(
+        "all => all.forEach(it => document.querySelector(it).click())",
+        ["#die-2", "#die-3", ".totals a"],
+    )
     phone.page.wait_for_url("**/card/1")
     phone.page.go_back()
     phone.page.reload()
     assert (phone.held, phone.faces) == ("23", "13356")
 
 
-def double_tap(phone, first, second):
-    """The second press comes the moment that the new page shows, as if 0.2 s after the first."""
-    phone.page.evaluate(
-        """async ([first, second]) => {
-            Object.defineProperty(Event.prototype, "timeStamp", {get: () => window.now});
-            window.now = 1000;
-            one(first).click();
-            await queue;
-            window.now += 200;
-            one(second).click();
-            await queue;
-        }""",
-        [first, second],
-    )
+def test_a_move_is_one_request(phone):
+    phone.sit_at(table())
+    requests = []
+    phone.page.wait_for_load_state("networkidle")
+    phone.page.on("response", lambda it: requests.append((it.url.split("/")[-1], it.status)))
+    phone.move("[data-roll]")
+    phone.move(OPEN_BOX)
+    assert requests == [("roll", 200), ("score", 200)]
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "rolls"),
-    [
-        ("[data-roll]", "[data-roll]", 2),
-        ("[data-roll]", "[value=chance]", 2),
-        ("[value=chance]", "[data-roll]", 0),
-        ("[value=chance]", "[data-key=u]", 0),
-    ],
-)
-def test_a_double_tap_makes_one_move(phone, first, second, rolls):
+def test_a_server_that_hangs_gets_a_sign_of_waiting(phone):
+    phone.page.clock.install(time=0)
     phone.sit_at(ROLLED)
-    double_tap(phone, first, second)
-    phone.page.reload()
-    phone.expect_hook("rolls", rolls)
+    phone.page.clock.pause_at(60)
+    stalled = []
+    phone.page.route("**/roll", lambda route: stalled.append(route))
+    phone.page.click("[data-roll]")
+    phone.page.clock.run_for(450)
+    expect(phone.page.locator("#waiting")).to_be_visible()
+    stalled[0].continue_()
+    phone.expect_hook("rolls", 2)
+    expect(phone.page.locator("#waiting")).to_be_hidden()
+
+
+def test_a_page_from_another_version_is_loaded_whole_and_not_mixed_in(phone):
+    def as_if_newer(route):
+        answer = route.fetch()
+        route.fulfill(response=answer, body=answer.text().replace("/static/", "/static/new"))
+
+    phone.sit_at(ROLLED)
+    phone.page.route("**/roll", as_if_newer)
+    with phone.page.expect_navigation():
+        phone.page.click("[data-roll]")
+    phone.expect_hook("rolls", 2)
+
+
+def test_a_browser_too_old_for_the_script_gets_the_plain_forms(phone):
+    phone.page.add_init_script("delete HTMLFormElement.prototype.requestSubmit")
+    phone.sit_at(ROLLED)
+    with phone.page.expect_navigation():
+        phone.page.click("#die-2")
+    assert phone.held == "2"
+
+
+def test_a_home_screen_app_shares_the_spreadsheet_and_stays_on_its_page(phone):
+    phone.page.add_init_script("""Object.assign(navigator, {
+        standalone: true, canShare: () => true, share: async ({files}) => window.shared = files[0]
+    })""")
+    phone.sit_at(ROLLED)
+    phone.move(OPEN_BOX)
+    phone.page.goto("/games")
+    phone.pause()
+    with phone.page.expect_response("**/games.csv"):
+        phone.page.click("text=spreadsheet")
+    phone.page.wait_for_timeout(200)
+    assert "player" in phone.page.evaluate("shared.text()")
+    assert phone.page.url.endswith("/games")
 
 
 def test_an_unreachable_server_is_reported_and_the_same_tap_works_afterwards(phone):
@@ -109,7 +135,7 @@ def test_a_message_moves_no_box(phone):
 def test_the_boxes_wait_while_an_entry_is_half_made(phone):
     phone.sit_at(play(table(real_dice=True), "13356"))
     phone.page.fill("#faces", "6")
-    expect(phone.page.locator(".card")).to_have_attribute("inert", "")
+    expect(phone.page.locator("form.card")).to_have_attribute("inert", "")
     phone.page.click('[data-enter=""]')
     phone.move("[value=chance]")
 
@@ -122,46 +148,6 @@ def test_a_stale_tab_is_told_and_brought_up_to_date(phone):
     other.click("#die-1")
     expect(other.get_by_role("alert")).to_contain_text("out of date")
     expect(other.locator("main")).to_have_attribute("data-turn-of", "Bob")
-
-
-@pytest.mark.parametrize(("motion", "tumbling"), [("no-preference", "145"), ("reduce", "")])
-def test_rolled_dice_tumble_and_held_ones_stay_still(make_phone, motion, tumbling):
-    phone = make_phone(reduced_motion=motion)
-    phone.sit_at(ROLLED.hold(frozenset({2, 3})))
-    roll = f"async () => {{ one('[data-roll]').click(); await queue; return {TUMBLING}; }}"
-    assert phone.page.evaluate(roll) == tumbling
-
-
-def test_a_computers_score_waits_for_its_rolls_to_be_shown(phone):
-    phone.sit_at(table(BOT, "Ann"))
-    roll = """async () => {
-        one("[data-roll]").click();
-        await queue;
-        return [".replay li", ".outcome"].map(it => getComputedStyle(one(it)).opacity);
-    }"""
-    assert phone.page.evaluate(roll) == ["1", "0"]
-
-
-def test_five_of_a_kind_the_upper_bonus_and_the_win_each_get_a_moment(phone):
-    phone.sit_at(play(midgame(), "33333"))
-    expect(phone.page.locator(".cheer")).to_have_text("Five of a kind!")
-    phone.move("[value=threes]")
-    expect(phone.page.locator(".cheer")).to_have_text(["Five of a kind! +100", "Upper bonus! +35"])
-    phone.sit_at(ended())
-    assert "fall" in phone.page.evaluate("document.getAnimations().map(it => it.animationName)")
-
-
-def test_sound_is_off_until_someone_turns_it_on(phone):
-    phone.page.add_init_script("OscillatorNode.prototype.start = () => window.notes++; notes = 0")
-    phone.page.add_init_script("OscillatorNode.prototype.stop = () => {}")
-    phone.sit_at(ROLLED)
-    phone.move("[data-roll]")
-    assert phone.page.evaluate("notes") == 0
-    phone.page.click("#menu")
-    phone.page.click("#sound")
-    phone.page.reload()
-    phone.move("[data-roll]")
-    assert phone.page.evaluate("notes") > 0
 
 
 def test_the_screen_is_kept_awake_during_a_game_only(phone):

@@ -1,11 +1,13 @@
 from dataclasses import replace
 
 import pytest
+from playwright.sync_api import expect
 
 from app.game.modes import CLASSIC
 from tests.support.notation import play, play_at_random, table
-from tests.support.states import TWELVE, WIDE, midgame
+from tests.support.states import STATES, TWELVE, WIDE, midgame
 
+SIZES = {(360, 640): 44, (820, 1180): 60, (1280, 720): 44, (375, 553): 36, (844, 390): 36}
 GAMES = {
     "round 1": play(table(*WIDE), "13356"),
     "joker and bonus": play(midgame(*WIDE, joker="upper_first", coach=True), "1--56 33333"),
@@ -15,7 +17,9 @@ GAMES = {
     "twelve seats": play(midgame(*TWELVE, mode=CLASSIC), "13356"),
     "real dice": play(replace(midgame(*WIDE, coach=True), real_dice=True), "33333"),
 }
-TARGETS = """all("[data-die], [data-roll], [name=box], [data-enter]").map(it => {
+TARGETS = """[
+    ...document.querySelectorAll("[data-die], [data-roll], [name=box], [data-enter]")
+].map(it => {
     const box = it.getBoundingClientRect();
     const middle = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
     return {...box.toJSON(), free: it.contains(middle), whole: it.scrollWidth <= it.clientWidth};
@@ -25,7 +29,7 @@ TARGETS = """all("[data-die], [data-roll], [name=box], [data-enter]").map(it => 
 @pytest.mark.parametrize("state", GAMES)
 def test_dice_roll_button_and_all_boxes_are_on_screen_and_large_enough(phone, state):
     phone.sit_at(GAMES[state])
-    for width, height, least in [(360, 640, 44), (1280, 720, 44), (375, 553, 36), (844, 390, 36)]:
+    for (width, height), least in SIZES.items():
         phone.page.set_viewport_size({"width": width, "height": height})
         targets = phone.page.evaluate(TARGETS)
         assert len(targets) >= 5 + 1 + 13
@@ -36,11 +40,70 @@ def test_dice_roll_button_and_all_boxes_are_on_screen_and_large_enough(phone, st
             assert target["free"] and target["whole"]
 
 
-def test_six_long_names_are_shown_whole_with_no_scrolling(phone):
-    phone.sit_at(GAMES["round 1"])
-    assert phone.page.evaluate("document.documentElement.scrollHeight") == 640
-    for name in phone.page.locator(".totals bdi").all():
-        assert name.evaluate("it => it.scrollWidth <= it.clientWidth")
+def scrolls(phone, selector="html"):
+    return phone.page.locator(selector).evaluate(
+        "it => it.scrollHeight > it.clientHeight || it.scrollWidth > it.clientWidth"
+    )
+
+
+@pytest.mark.parametrize("state", ["round 1", "joker and bonus", "round 13"])
+def test_a_turn_of_six_long_names_needs_no_scrolling(phone, state):
+    phone.sit_at(GAMES[state])
+    assert not scrolls(phone)
+
+
+@pytest.mark.parametrize(
+    "state", ["pass", "pass-bonuses", "pass-last-round", "pass-after-computer", "pass-real-dice"]
+)
+def test_the_whole_sheet_and_roll_fit_between_turns(phone, state):
+    STATES[state](phone)
+    for width, height in [(360, 640), (820, 1180), (1280, 720)]:
+        phone.page.set_viewport_size({"width": width, "height": height})
+        assert not scrolls(phone)
+        assert not scrolls(phone, "[data-sheet]")
+        for part in ("[data-sheet] tfoot", "[data-roll]", ".band"):
+            expect(phone.page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_with_twelve_seats_the_labels_stay_put_and_the_new_entry_is_in_view(phone):
+    STATES["pass-twelve"](phone)
+    sheet, label = phone.page.locator("[data-sheet]"), phone.page.locator("tbody th").first
+    for part in ("[data-latest]", "[data-sheet] [aria-current]"):
+        expect(phone.page.locator(part)).to_be_in_viewport(ratio=0.9)
+    before = label.bounding_box()
+    sheet.evaluate("it => it.scrollLeft = 999")
+    expect(phone.page.locator('[data-cell="12:chance"]')).to_be_in_viewport(ratio=0.9)
+    assert (label.bounding_box(), scrolls(phone)) == (before, False)
+
+
+def test_the_sheet_stands_beside_the_turn_from_1000_px(phone):
+    STATES["turn"](phone)
+    phone.page.set_viewport_size({"width": 999, "height": 700})
+    expect(phone.page.locator("[data-sheet]")).to_be_hidden()
+    phone.page.set_viewport_size({"width": 1000, "height": 700})
+    card, sheet = (phone.page.locator(it).bounding_box() for it in (".card", "[data-sheet]"))
+    assert card["x"] + card["width"] <= sheet["x"]
+    assert not scrolls(phone)
+
+
+@pytest.mark.parametrize("state", ["pass-roll-off", "pass-roll-off-twelve"])
+def test_every_throw_of_a_roll_off_is_seen_and_the_highest_is_marked(phone, state):
+    STATES[state](phone)
+    for throw in phone.page.locator("[data-roll-off]").all():
+        expect(throw).to_be_in_viewport(ratio=0.99)
+    assert phone.each(".highest", "data-roll-off") == phone.each("main", "data-turn-of")
+    assert len(phone.each(".tied", "data-faces")) == 2
+
+
+def test_at_200_percent_text_the_points_of_a_box_belong_to_it(phone):
+    phone.enlarge_text()
+    phone.sit_at(play(table(), "33312"))
+    assert not phone.page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    for box in phone.page.locator("[name=box]").all():
+        assert box.evaluate("it => it.scrollWidth <= it.clientWidth")
+    phone.move("[value=threes] b")
+    assert phone.each("[data-latest]", "data-cell") == ["1:threes"]
+    assert phone.each("[data-latest]", "data-written") == ["9"]
 
 
 def test_a_right_to_left_name_leaves_its_score_where_it_belongs(phone):

@@ -1,9 +1,10 @@
 """Whole games and whole features, with the script on and off."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
-from app.game.modes import CLASSIC
 from tests.support.notation import play, table
 from tests.support.phone import OPEN_BOX
 from tests.support.states import BOT
@@ -72,12 +73,15 @@ def test_a_wrong_entry_is_rubbed_out_or_corrected_without_using_one_up(phone):
     phone.expect_hook("rolls", 2)
 
 
-def test_a_computers_turn_starts_with_a_tap_and_is_shown_roll_by_roll(phone):
-    phone.sit_at(table(BOT, "Ann", mode=CLASSIC, real_dice=True))
-    phone.move("[data-roll]")
-    expect(phone.page.locator(".replay li").first).to_contain_text("Roll 1")
-    expect(phone.page.locator(".outcome")).to_have_css("opacity", "1")
+def test_a_computers_turn_can_be_followed_and_then_undone_with_the_score_before_it(phone, script):
+    phone.sit_at(play(table("Ann", BOT), "13356"))
+    phone.move("[value=chance]")
+    if not script:
+        phone.move("[data-roll]")
+    expect(phone.page.locator(".rolls li").first).to_contain_text("Roll 1", timeout=15_000)
     phone.expect_hook("turn-of", "Ann")
+    phone.move("[data-undo] button")
+    assert (phone.faces, phone.each("[data-player]", "data-total")) == ("13356", ["0", "0"])
 
 
 def test_a_hint_can_be_followed_with_one_tap(phone):
@@ -93,6 +97,8 @@ def test_a_game_is_deleted_only_after_a_confirmation(phone):
     phone.move(OPEN_BOX)
     phone.page.goto("/games")
     expect(phone.page.get_by_text("Yes, delete it")).to_be_hidden()
+    phone.pause()
     phone.page.click("text=Delete…")
+    time.sleep(0.7)
     phone.page.click("text=Yes, delete it")
     expect(phone.page.locator("main")).to_contain_text("No games yet")

@@ -186,9 +186,9 @@ def test_resuming_while_saves_wait_does_not_rewind_the_game(visitor, database):
 def test_the_results_get_their_link_once_a_waiting_save_has_caught_up(visitor, database):
     visitor.shelve(table(), "12345 ls")
     with read_only(database, None, None):
-        assert "lasting link" not in visitor.finish().says()
+        assert not visitor.finish().select("[data-share]")
     visitor.shelf()
-    assert "lasting link" in visitor.open().says()
+    assert visitor.open().says("[data-share]") == "Share"
 
 
 def test_a_game_that_can_never_be_saved_blocks_no_other(visitor, monkeypatch):

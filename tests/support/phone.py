@@ -1,6 +1,7 @@
 """Someone at a real browser."""
 
 import time
+from functools import cached_property
 
 from playwright.sync_api import expect
 
@@ -15,8 +16,10 @@ class Phone:
         self.address = address
         self.signer = signer
         self.faults = []
+        self.moved_at = 0
         self.page.on("pageerror", lambda error: self.faults.append(error))
         self.page.on("console", self._note_policy_faults)
+        self.page.on("response", lambda it: it.status == 500 and self.faults.append(it.url))
         self.page.on("request", self._note_outside_requests)
 
     def sit_at(self, game, path=""):
@@ -30,11 +33,28 @@ class Phone:
         self.pause()
         before = self.page.locator("[name=at]").first.get_attribute("value")
         self.page.keyboard.press(key) if key else self.page.click(selector)
+        self.moved_at = time.monotonic()
         expect(self.page.locator("[name=at]").first).not_to_have_attribute("value", before)
+
+    def centre(self, selector):
+        box = self.page.locator(selector).first.bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def send(self, command, **parameters):
+        """For what Playwright has no word for."""
+        return self._devtools.send(command, parameters)
+
+    def enlarge_text(self):
+        """Set the browser's font to 200%."""
+        self.send("Page.setFontSizes", fontSizes={"standard": 32, "fixed": 26})
+
+    @cached_property
+    def _devtools(self):
+        return self.page.context.new_cdp_session(self.page)
 
     def pause(self):
         """Long enough for the next press not to count as a double tap."""
-        time.sleep(0.42)
+        time.sleep(max(self.moved_at + 0.7 - time.monotonic(), 0))
 
     def expect_hook(self, name, value):
         expect(self.page.locator("main")).to_have_attribute(f"data-{name}", str(value))

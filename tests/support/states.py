@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+from app.coach.computer import play_turn
 from app.game.modes import CLASSIC
 from app.game.seats import Kind, Seat
-from tests.support.notation import everyone_plays, falling, play, play_at_random, table
+from app.game.turn import Turn
+from tests.support.notation import everyone_plays, falling, play, play_at_random, seeded, table
 from tests.support.phone import OPEN_BOX
 
 FAMILY = ("Ann", "Bob", "Cy", "Grandma")
+SIX = ("Mamá", "Papá", "Lucía", "Abuela", "Theo", "Bo")
 WIDE = [f"{'W' * 19}{last}" for last in "ABMOQW"]
 TWELVE = [*WIDE, "שרה", "李小龙", "🎲🎲", "Zoë", "Kim", "Lou"]
 BOT = Seat("Sharp Bot", Kind.SHARP)
@@ -39,6 +42,7 @@ def refused_lobby(phone):
     phone.page.goto("/play/tactics/new")
     phone.page.fill("#name-1", "Ann")
     phone.page.fill("#name-2", "ann")
+    unfold(phone)
     phone.page.check("[name=real_dice]")
     phone.page.click("text=Start the game")
     phone.page.wait_for_selector("[role=alert]")
@@ -56,8 +60,7 @@ def shelved(path):
         games = [(FAMILY, 51), (FAMILY[:2], 25), (FAMILY[:3], 38), (WIDE[:2], 25), (FAMILY, 20)]
         for seed, (names, turns) in enumerate(games):
             phone.sit_at(play(play_at_random(table(*names), seed, turns), "13356"))
-            with phone.page.expect_response(f"{phone.address}/play/tactics"):
-                phone.page.click(OPEN_BOX)
+            phone.move(OPEN_BOX)
         phone.page.goto("/games")
         if path == "results":
             phone.page.goto(phone.each("[data-state=finished] a", "href")[0])
@@ -68,36 +71,95 @@ def shelved(path):
     return reach
 
 
+def one_name(phone):
+    phone.page.goto("/play/tactics/new")
+    phone.page.fill("#name-1", "Ann")
+    phone.page.click("#start")
+    phone.page.wait_for_selector("#opponent")
+
+
+def returning(phone):
+    phone.page.goto("/play/tactics/new?" + "&".join(f"name={name}" for name in SIX))
+    phone.move("#start")
+    phone.page.goto("/play/tactics/new?name=Ann&name=&kind=human&kind=sharp&coach=y")
+
+
+def computer_rolling(phone):
+    computer_waiting(play(midgame("Ann", BOT), "12346 ss"))(phone)
+    phone.page.click("[data-roll]")
+    phone.page.wait_for_selector(".frame")
+
+
+def computer_waiting(game):
+    """In a hidden tab a computer stays where it is."""
+
+    def reach(phone):
+        phone.page.add_init_script("Object.defineProperty(document, 'hidden', {value: true})")
+        phone.sit_at(game)
+
+    return reach
+
+
+def hanging(phone):
+    phone.page.route("**/roll", lambda route: None)
+    phone.page.add_init_script("delete AbortSignal.timeout")
+    phone.page.reload()
+    phone.page.click("[data-roll]")
+    phone.page.wait_for_selector("#waiting")
+
+
+def well_played(*names, turns, **options):
+    """A game as a family might have it, in which everyone plays sensibly."""
+    game = table(*names, **options)
+    people, source = game.seats, seeded(7)
+    game = replace(game, seats=tuple(Seat(seat.name, Kind.SHARP) for seat in people))
+    for _ in range(turns):
+        game = play_turn(game, source)
+    return replace(game, seats=people, turns=tuple(Turn(turn[1:]) for turn in game.turns))
+
+
 _REAL = replace(midgame(*FAMILY, coach=True), real_dice=True)
 _TIE = falling("66611", "11111", "55541", "12314", "12345", "12346")
+_TIE_OF_12 = falling(*["12345"] * 4, "66655", *["12345"] * 6, "66655", "12345", "12346")
+_EVENING = well_played(*SIX, turns=42)
 
 STATES = {
     "home": lambda phone: phone.page.goto("/"),
+    "home-in-play": at(_EVENING, then=lambda phone: phone.page.goto("/")),
     "rules": lambda phone: phone.page.goto("/play/classic/rules"),
     "not-found": lambda phone: phone.page.goto("/nowhere"),
     "lobby": lambda phone: phone.page.goto("/play/tactics/new"),
+    "lobby-returning": returning,
+    "lobby-one-name": one_name,
     "lobby-in-play": at(table(*TWELVE, mode=CLASSIC), "/new"),
     "lobby-refused": refused_lobby,
-    "pass-first": at(table(*FAMILY)),
+    "pass-first": at(table(*FAMILY[:2])),
     "pass-roll-off": at(table(*FAMILY, roll_off=True, source=_TIE)),
-    "pass-roll-off-twelve": at(table(*TWELVE, mode=CLASSIC)),
-    "pass": at(play(midgame(*FAMILY), "44426 3k")),
+    "pass-roll-off-twelve": at(table(*TWELVE, mode=CLASSIC, source=_TIE_OF_12)),
+    "pass": at(_EVENING),
+    "pass-three": at(well_played(*FAMILY[1:], turns=26)),
+    "pass-twelve": at(well_played(*TWELVE, mode=CLASSIC, turns=70)),
     "pass-bonuses": at(play(midgame(*WIDE), "33333 3s")),
-    "pass-computer": at(play(midgame("Ann", BOT), "12346 fh")),
+    "pass-last-round": at(well_played(*SIX, turns=75)),
+    "pass-computer": computer_waiting(play(midgame("Ann", BOT), "12346 fh")),
+    "pass-computer-rolling": computer_rolling,
     "pass-after-computer": at(play(midgame(BOT, "Ann"), "1--56 2---4 33346 3k")),
     "pass-real-dice": at(play(_REAL, "44426 3k")),
-    "turn": at(play(midgame(*FAMILY), "12345 ss", "1--56 53354")),
+    "turn-first": at(play(table(*FAMILY[:2]), "13356")),
+    "turn": at(play(_EVENING, "5-3-- 25255")),
+    "turn-last-roll": at(play(well_played(*SIX, turns=75), "11111 22222 13356")),
     "turn-joker": at(play(midgame(*WIDE, joker="forced", coach=True), "1--56 2---4 33333")),
     "turn-twelve": at(play(midgame(*TWELVE, mode=CLASSIC), "13356")),
     "turn-real-dice": at(play(_REAL, "13356")),
     "turn-correcting": at(play(_REAL, "13356"), "?correct=y"),
     "turn-refused": at(play(table(), "13356"), then=refused_roll),
+    "turn-waiting": at(play(table(), "13356"), then=hanging),
     "menu": at(play(table(), "13356"), then=lambda phone: phone.page.click("#menu")),
     "keys": at(play(table(), "13356"), then=lambda phone: phone.page.keyboard.press("?")),
     "card": at(midgame(*FAMILY), "/card/2"),
     "players": at(midgame("Ann", BOT), "/players"),
     "hint": at(play(table(coach=True), "33346"), "/hint"),
-    "results": at(ended(*FAMILY)),
+    "results": at(well_played(*FAMILY, turns=52)),
     "results-six": at(ended("Grandma", "Grandpa", "Christopher", "Christine", "Mum", "Dad")),
     "results-twelve": at(ended(*TWELVE, mode=CLASSIC)),
     "review": at(ended(*FAMILY), "/review"),

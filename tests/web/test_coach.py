@@ -57,7 +57,7 @@ def test_one_person_plays_a_whole_game_with_computers_and_never_passes_the_devic
         assert "Pass the device" not in page.says()
         page = visitor.take_turn()
     assert page.hook("phase") == "over"
-    assert len(page.select(".replay li")) == len(visitor.game.turns[-1].rolls)
+    assert len(page.select(".rolls li")) == len(visitor.game.turns[-1].rolls)
 
 
 def test_the_same_request_twice_gives_the_same_computer_turn(app, visitor):

@@ -23,8 +23,8 @@ header_text = st.text(st.characters(min_codepoint=32, max_codepoint=255), max_si
 
 GAME = play(play_at_random(table("Ann", "Bob", "Cy", mode=CLASSIC), 1, 20), "1--56 33346")
 RECORD = record.write(GAME)
-MOVES = ["start", "roll", "correct", "hold", "score", "undo", "seats", "rematch"]
-FIELDS = ["keep", "faces", "box", "joker", "first", "real_dice", "roll_off", "kind", "name"]
+MOVES = ["start", "roll", "correct", "hold", "score", "undo", "seats", "rematch", "new"]
+FIELDS = ["keep", "faces", "box", "joker", "first", "real_dice", "roll_off", "kind", "name", "edit"]
 
 
 @given(any_text)
@@ -87,6 +87,10 @@ def test_a_form_is_accepted_or_changes_nothing(visitor, move, real_dice, fields,
         [
             *("/games?page={}", "/stats?page={}", "/games/{}", "/games/{}/review", "/static/{}"),
             *("/play/{}", "/play/tactics/card/{}", "/play/tactics?faces={}&correct=y"),
+            *(
+                "/play/tactics/new?name={0}&kind={0}&first={0}&row={0}",
+                "/play/classic/rules?name={}",
+            ),
         ]
     ),
     text=sendable,
@@ -100,7 +104,7 @@ def test_no_address_gives_a_500_or_sets_a_cookie(visitor, path, text):
 
 @given(
     request_=st.sampled_from(
-        ["GET /", "GET /games", "GET /static/play.js", "POST /play/tactics/start"]
+        ["GET /", "GET /games", "GET STATIC/js/main.js", "POST /play/tactics/start"]
     ),
     name=st.sampled_from(
         [
@@ -121,7 +125,7 @@ def test_no_address_gives_a_500_or_sets_a_cookie(visitor, path, text):
     text=header_text,
 )
 def test_no_header_or_cookie_gives_a_500(app, request_, name, start, text):
-    method, path = request_.split()
+    method, path = request_.replace("STATIC", app.static_url_path).split()
     environ = EnvironBuilder(path, method=method, data={"name": "Ann"}).get_environ()
     _, status, _ = run_wsgi_app(app, environ | {name: start + text}, buffered=True)
     assert not status.startswith("5")

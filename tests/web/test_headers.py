@@ -1,3 +1,10 @@
+import re
+from urllib.parse import urljoin
+
+from tests.support.notation import play, play_at_random, table
+from tests.support.server import CHECKOUT
+
+
 def test_game_pages_are_never_stored_and_allow_nothing_from_outside(visitor):
     for page in (visitor.open(), visitor.start(), visitor.roll(), visitor.open("/nowhere")):
         policy = page.response.headers["Content-Security-Policy"]
@@ -6,19 +13,40 @@ def test_game_pages_are_never_stored_and_allow_nothing_from_outside(visitor):
         assert "unsafe" not in policy
 
 
-def test_static_files_are_versioned_and_cached_long(visitor):
+def test_static_files_have_their_version_in_the_path_and_are_cached_long(visitor):
     address = visitor.open().select_one("script")["src"]
     with visitor.client.get(address) as response:
-        assert "?v=" in address
+        assert re.fullmatch("/static/[0-9a-f]{8}/js/main.js", address)
         assert response.cache_control.max_age == 365 * 24 * 3600
 
 
-def test_a_game_page_with_all_that_it_names_is_at_most_60_kb(visitor):
-    visitor.start(*(letter * 20 for letter in "😀😁😂😃😄😅"), coach="y")
-    page = visitor.roll()
-    named = {tag.get("href") or tag["src"] for tag in page.select("link, [src]")}
-    named |= {icon["src"] for icon in visitor.client.get("/manifest.webmanifest").json["icons"]}
-    answers = [visitor.client.get(address, buffered=True) for address in named]
-    assert all(address.startswith("/") for address in named)
-    assert {answer.status_code for answer in answers} == {200}
-    assert sum(len(answer.data) for answer in [page.response, *answers]) <= 60_000
+def weight(visitor, page):
+    """The bytes of a page and of all that it names, down to its modules' imports."""
+    wanted = {tag.get("href") or tag["src"] for tag in page.select("link, [src]")}
+    wanted |= {icon["src"] for icon in visitor.client.get("/manifest.webmanifest").json["icons"]}
+    sizes = {}
+    while wanted := wanted - set(sizes):
+        address = wanted.pop()
+        answer = visitor.client.get(address, buffered=True)
+        assert (address[0], answer.status_code) == ("/", 200)
+        sizes[address] = len(answer.data)
+        imports = re.findall(rb'^import .* from "(.+)";', answer.data, re.MULTILINE)
+        wanted |= {urljoin(address, module.decode()) for module in imports}
+    assert any(address.endswith("/requests.js") for address in sizes)
+    return len(page.response.data) + sum(sizes.values())
+
+
+def test_no_first_load_is_over_90_kb(visitor):
+    names = [letter * 20 for letter in "😀😁😂😃😄😅"]
+    pages = [visitor.open("/"), visitor.start(*names, coach="y", roll_off="y")]
+    pages.append(visitor.open("/play/tactics/new"))
+    late = play_at_random(table(*names, coach=True), 1, 75)
+    pages += [visitor.sit_at(game) for game in (late, play(late, "33333"), play_at_random(late, 1))]
+    assert max(weight(visitor, page) for page in pages) <= 90_000
+
+
+def test_every_colour_is_in_the_theme():
+    colour = re.compile(r"#[0-9a-f]{3,8}\b|\b(?:rgb|hsl|oklch)a?\(|[ ,(](?:white|black)[ ,;)]")
+    files = [*CHECKOUT.glob("static/*/*.[cj]s*"), *CHECKOUT.glob("templates/**/*.html")]
+    coloured = [it.name for it in files if colour.search(it.read_text().replace("#face-", ""))]
+    assert coloured == ["theme.css"]

@@ -1,10 +1,11 @@
 import pytest
 
+from app.game.modes import CLASSIC
 from tests.support.notation import GOOD_CARD, everyone_plays, table
 
 
 def typed(page):
-    return [field["value"] for field in page.select("input[name=name]")]
+    return [field["value"] for field in page.select("#rows input[name=name]")]
 
 
 def test_blank_rows_are_ignored_and_the_first_name_starts(visitor):
@@ -36,7 +37,7 @@ def test_a_refused_lobby_keeps_what_was_typed(visitor, names, options, cause):
     assert (page.status, page.hook("phase")) == (422, "lobby")
     assert cause in page.alert
     assert typed(page)[: len(names)] == names
-    assert page.select_one("details[open] [name=roll_off][checked]")
+    assert page.select_one("[name=roll_off][checked]")
 
 
 def test_a_refused_lobby_points_at_the_row(visitor):
@@ -53,12 +54,78 @@ def test_the_lobby_of_either_mode_says_that_it_would_replace_a_game_in_play(visi
         assert page.select_one(".notice a")["href"] == "/play/tactics"
 
 
-def test_after_a_game_the_names_are_remembered_and_nothing_else(visitor):
-    visitor.sit_at(everyone_plays(table(joker="forced", coach=True), *GOOD_CARD))
+def test_the_lobby_starts_with_two_rows_and_its_options_in_one_line(visitor):
+    page = visitor.open()
+    assert typed(page) == ["", ""]
+    assert page.says("details:not([open]) summary") == "Options App’s dice · No coach · No Joker"
+
+
+def test_after_a_game_the_names_and_the_options_stay(visitor):
+    visitor.start(roll_off="y")
+    visitor.sit_at(everyone_plays(table(joker="forced", coach=True, real_dice=True), *GOOD_CARD))
+    visitor.move("rematch")
     page = visitor.open("/play/tactics/new")
-    assert typed(page) == ["Ann", "Bob", "", "", "", ""]
-    assert [field["value"] for field in page.select("input[checked]")] == ["none"]
-    assert not page.select(".notice")
+    assert typed(page) == ["Ann", "Bob"]
+    assert page.says("#chosen") == "Real dice · Coach · Roll-off · Forced Joker"
+    assert len(page.select("input[checked]")) == 4
+
+
+@pytest.mark.parametrize(("joker", "carried"), [("upper_first", "none"), ("free", "free")])
+def test_only_a_joker_rule_that_was_chosen_comes_to_the_other_mode(visitor, joker, carried):
+    visitor.sit_at(table(mode=CLASSIC, joker=joker))
+    assert visitor.open("/play/tactics").select_one("[name=joker][checked]")["value"] == carried
+
+
+def test_home_has_ways_into_the_computer_and_real_dice(visitor):
+    visitor.start("Ann", "Bob", "Cy")
+    play_now, back, computer, real_dice, classic = visitor.open("/").select(".welcome a")
+    assert (play_now.text, back["href"]) == ("Play Tactics Now!", "/play/tactics")
+    assert classic["href"] == "/play/classic"
+    page = visitor.open(computer["href"])
+    assert (typed(page), page.select_one("#rows [selected]")["value"]) == (["Ann", ""], "casual")
+    assert "Real dice" in visitor.open(real_dice["href"]).says("#chosen")
+
+
+def test_earlier_names_are_offered_without_the_database(app, visitor, monkeypatch):
+    visitor.start("Cy", "Zoë; 🎲", "", kind=["human", "human", "sharp"])
+    visitor.start("Ann", "CY")
+    monkeypatch.setattr(app.extensions["archive"], "ask", None)
+    page = visitor.open("/play/tactics/new")
+    assert page.says("#earlier button:not([hidden])") == "Zoë; 🎲"
+
+
+def test_the_longest_names_leave_the_lobbys_cookie_small(visitor):
+    visitor.table = "/play/classic"
+    visitor.start(*(chr(0x20000 + seat) * 20 for seat in range(12)))
+    assert 0 < len(visitor.client.get_cookie("tactics_lobby").value) <= 1000
+
+
+@pytest.mark.parametrize(
+    ("names", "edit", "cause"),
+    [
+        (list("ABCDEF"), "computer", "at most 6"),
+        (["A", "B"], "up:1", "no such button"),
+        (["A", "B"], "remove:3", "no such button"),
+    ],
+)
+def test_an_edit_that_cannot_be_made_keeps_the_rows(visitor, names, edit, cause):
+    visitor.open()
+    page = visitor.move("new", name=names, edit=edit)
+    assert (page.status, typed(page)) == (422, names)
+    assert cause in page.alert
+
+
+@pytest.mark.parametrize(
+    ("names", "kinds", "seated"),
+    [
+        (["Casual Bot"], ["perfect"], ["Perfect Bot"]),
+        (["Casual Bot 2", "Sharp Bot"], ["sharp", "sharp"], ["Sharp Bot 2", "Sharp Bot"]),
+        (["Robbie", "Casual Bot"], ["perfect", "human"], ["Robbie", "Casual Bot"]),
+    ],
+)
+def test_a_generated_name_follows_the_level_and_no_other_does(visitor, names, kinds, seated):
+    page = visitor.start("Ann", *names, kind=["human", *kinds])
+    assert page.each("data-player") == ["Ann", *seated]
 
 
 def test_markup_in_a_name_stays_text_on_every_page(visitor):

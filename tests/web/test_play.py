@@ -2,7 +2,7 @@ import pytest
 
 from app.game.modes import CLASSIC
 from tests.support.notation import GOOD_CARD, everyone_plays, play, table
-from tests.support.visitor import Visitor
+from tests.support.visitor import Page, Visitor
 
 
 @pytest.mark.parametrize(("mode", "seats"), [("tactics", 2), ("tactics", 6), ("classic", 12)])
@@ -54,25 +54,51 @@ def test_a_roll_that_names_its_holds_overrides_the_saved_ones(visitor):
 def test_looking_at_a_card_or_the_rules_disturbs_nothing(visitor):
     visitor.sit_at(play(table(), "11111 5k", "13356"))
     before = visitor.hold(2)
-    assert "Tactics (5 of a Kind) 50" in visitor.open(before.select_one(".totals a")["href"]).says()
+    card = visitor.open(before.select_one(".totals a")["href"])
+    assert card.says(".filled") == "Tactics (5 of a Kind) 50 pts 50"
     assert "Joker" in visitor.open(before.find("a", string="Rules")["href"]).says()
     assert (visitor.open().held, visitor.page.each("data-face")) == ([2], list("13356"))
 
 
 @pytest.mark.parametrize(
-    ("joker", "full_house", "rule"),
+    ("joker", "face", "full_house", "why"),
     [
-        ("forced", 25, "Forced Joker"),
-        ("free", 25, "Free-choice Joker"),
-        ("upper_first", None, "Upper section first"),
-        ("none", 0, "+100 bonus"),
+        ("forced", 4, 25, "Forced Joker: its own upper box is filled"),
+        ("forced", 3, None, "Forced Joker: five alike must take its own upper box"),
+        ("free", 4, 25, "Free-choice Joker: five alike counts as a Full House"),
+        ("free", 3, 0, "Free-choice Joker: no Full House or straight while"),
+        ("upper_first", 3, None, "Upper section first: this Joker scores its sum, 15,"),
+        ("none", 4, 0, "No Joker: five alike is not a Full House"),
     ],
 )
-def test_the_page_names_the_rule_that_shuts_or_changes_a_box(visitor, joker, full_house, rule):
+def test_one_line_says_why_five_alike_scores_as_it_does(visitor, joker, face, full_house, why):
     game = everyone_plays(table(joker=joker), "44412 4s", "11111 5k")
-    page = visitor.sit_at(play(game, "44444"))
+    page = visitor.sit_at(play(game, str(face) * 5))
     assert page.offers.get("full_house") == full_house
-    assert rule in page.says(".joker")
+    assert f"+100 bonus. {why}" in page.says(".joker")
+    assert ("not allowed" in page.says(".card")) == (len(page.offers) < 11)
+
+
+def test_a_first_five_alike_is_explained_only_while_that_could_matter(visitor):
+    assert "is not a Full House" in visitor.sit_at(play(table(), "44444")).says(".joker")
+    game = everyone_plays(table(), *GOOD_CARD[8:11])
+    assert visitor.sit_at(play(game, "44444")).says(".joker") == "Five of a kind!"
+
+
+def test_the_rules_of_a_game_in_play_give_only_its_own_joker_rule(visitor):
+    assert len(visitor.open("/play/tactics/rules").select("dt")) == 4
+    visitor.sit_at(table(joker="free"))
+    assert visitor.open("/play/tactics/rules").says("dt") == "Free-choice Joker"
+
+
+def test_the_script_gets_the_page_in_place_of_the_redirect(visitor):
+    fields = visitor.sit_at(table(real_dice=True)).fields() | {"faces": "13356"}
+    asks = {"Prefer": "return=representation"}
+    answer = visitor.client.post("/play/tactics/roll", data=fields, headers=asks)
+    assert (answer.status_code, answer.content_location) == (200, "/play/tactics")
+    assert answer.text == visitor.open().response.text.replace(
+        visitor.page.fields()["csrf_token"], Page(answer).fields()["csrf_token"]
+    )
 
 
 def test_the_pass_page_says_what_was_scored_and_undo_takes_it_back(visitor):

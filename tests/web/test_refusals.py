@@ -1,5 +1,6 @@
 import pytest
 
+from app.game.modes import CLASSIC
 from tests.support.notation import GOOD_CARD, play, table
 from tests.support.visitor import Page, Visitor
 
@@ -101,3 +102,8 @@ def test_an_error_is_a_page_in_the_games_look_with_a_way_back(app, status, reque
 def test_a_card_that_nobody_holds_is_not_found(visitor):
     visitor.sit_at(table())
     assert visitor.open("/play/tactics/card/3").status == 404
+
+
+def test_an_error_pages_way_back_leads_to_the_game(visitor):
+    visitor.sit_at(table(mode=CLASSIC))
+    assert visitor.open("/nowhere").find("a", string="Back to the game")["href"] == "/play/classic"

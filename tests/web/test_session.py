@@ -41,7 +41,8 @@ def test_undo_buys_no_new_roll(app, visitor):
 def test_no_get_sets_a_cookie_once_there_is_a_token(visitor):
     visitor.start()
     visitor.roll()
-    for path in ("/", "/play/tactics", "/play/classic", "/favicon.ico", "/static/play.js"):
+    script = visitor.page.select_one("script")["src"]
+    for path in ("/", "/play/tactics", "/play/classic", "/favicon.ico", script):
         with visitor.client.get(path) as response:
             assert "Set-Cookie" not in response.headers
 

@@ -1,0 +1,50 @@
+"""Wording for the reader: translated messages, lists, places and dates."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+from babel import Locale, dates, lists
+from flask import Flask
+from flask_babel import Babel, get_locale, gettext, ngettext
+from markupsafe import Markup, escape
+
+from app.game.words import Message
+
+# By the language's own category for an ordinal number.
+_PLACES = {
+    "one": Message("%(place)sst"),
+    "two": Message("%(place)snd"),
+    "few": Message("%(place)srd"),
+    "other": Message("%(place)sth"),
+}
+
+
+def init_app(app: Flask) -> None:
+    Babel(app, default_locale="en_GB")
+    app.jinja_env.policies["ext.i18n.trimmed"] = True
+    app.jinja_env.filters.update(say=say, listed=listed, place=place, day=day)
+
+
+def say(text: object) -> str:
+    """A Message in the reader's language. Anything else, such as a name, stays as it is."""
+    if not isinstance(text, Message):
+        return str(text)
+    values = {name: say(value) for name, value in text.values.items()}
+    if text.plural:
+        return str(ngettext(text.id, text.plural, int(values.pop("num")), **values))
+    return str(gettext(text.id, **values))
+
+
+def listed(items: Iterable[str]) -> Markup:
+    return Markup(lists.format_list([escape(item) for item in items], locale=get_locale()))
+
+
+def place(number: int) -> str:
+    category = Locale.parse(get_locale()).ordinal_form(number)
+    wording = _PLACES.get(category, _PLACES["other"])
+    return say(Message(wording.id, place=number))
+
+
+def day(utc: datetime) -> str:
+    """In the server's time zone, which at home is the household's."""
+    return dates.format_date(utc.replace(tzinfo=UTC).astimezone(), locale=get_locale())

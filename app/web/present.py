@@ -1,0 +1,60 @@
+"""A game as templates need it. They ask these values, and work out no rule for themselves."""
+
+from typing import Literal, NamedTuple
+
+from app.game.card import Card
+from app.game.game import Game
+from app.game.scoring import Box, Points
+from app.web.marks import marks
+
+
+class Player(NamedTuple):
+    seat: int
+    name: str
+    initial: str
+    short_name: str
+    colour: str  # A class of the theme.
+    card: Card
+    total: int
+
+
+class Line(NamedTuple):
+    """One box of a card. It is `barred` when a Joker rule keeps these dice out of it."""
+
+    box: Box
+    state: Literal["filled", "offered", "barred", "open"]
+    points: int | None = None
+
+
+def players(game: Game) -> list[Player]:
+    names = tuple(seat.name for seat in game.seats)
+    return [
+        Player(seat, name, *mark, f"seat-{seat + 1}", card, card.total)
+        for seat, (name, mark, card) in enumerate(zip(names, marks(names), game.cards, strict=True))
+    ]
+
+
+def initial(name: str) -> str:
+    """For a name as it is being typed, which may be blank."""
+    return marks((name.strip(),))[0][0] if name.strip() else ""
+
+
+def lines(boxes: tuple[Box, ...], card: Card, offers: Points) -> list[Line]:
+    def line(box: Box) -> Line:
+        if box in card.written:
+            return Line(box, "filled", card.written[box])
+        if box in offers:
+            return Line(box, "offered", offers[box])
+        return Line(box, "barred" if offers else "open")
+
+    return [line(box) for box in boxes]
+
+
+def styles(game: Game | None = None) -> list[str]:
+    """The script changes pages in place, so each loads the styles of all that may follow it."""
+    sheets = ["table", "card", "sheet", "tray", "pass", "moments", "results"]
+    if not game or game.real_dice:
+        sheets.append("keypad")
+    if not game or (game.roll_off and not game.turns):
+        sheets.append("roll_off")
+    return sheets

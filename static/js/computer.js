@@ -1,0 +1,54 @@
+// A computer plays by itself, and is watched roll by roll. A tap skips ahead.
+import { all, one } from "./page.js";
+import { play } from "./sound.js";
+
+const PAUSE_MS = { turn: 1700, roll: 950, hold: 550 };
+
+let skipping = false;
+let wake;
+
+const sleep = (ms) => new Promise((done) => setTimeout(done, ms));
+
+export function skip() {
+	skipping = true;
+	wake?.();
+}
+
+// Lasts for as long as nobody is watching the table.
+async function pause(ms) {
+	await Promise.race([sleep(ms), new Promise((done) => (wake = done))]);
+	while (document.hidden || one(".menu[open], dialog[open]")) await sleep(200);
+}
+
+async function takeTurn() {
+	const form = one("[data-computer]");
+	if (!form) return;
+	const cheering = one("[data-moment]");
+	await pause(PAUSE_MS.turn * (cheering ? 1.7 : 1));
+	// After a refusal or a lost connection, it waits to be asked.
+	if (form.isConnected && !one("[role=alert]")) form.requestSubmit();
+}
+
+// Shows the new page's frames on the old one, so that the score arrives last.
+export async function replay(page) {
+	const frames = one("#replay", page)?.content;
+	for (const frame of frames ? all(".frame", frames) : []) {
+		if (skipping) break;
+		one("[data-stage]").replaceWith(frame);
+		play(frame.dataset.shows);
+		await pause(PAUSE_MS[frame.dataset.shows]);
+	}
+}
+
+export function start() {
+	addEventListener("shown", takeTurn);
+	addEventListener("submit", ({ target }) => {
+		if (target.matches("[data-computer]")) skipping = false;
+	});
+	addEventListener("click", ({ target }) => {
+		if (!target.closest("a, button, .menu, dialog")) skip();
+	});
+	addEventListener("keydown", ({ key }) => {
+		if (one(".frame") && [" ", "Enter", "r", "R"].includes(key)) skip();
+	});
+}

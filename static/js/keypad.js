@@ -1,0 +1,36 @@
+// With real dice, the keypad types into the field, and the last face sends it.
+import { moving } from "./moves.js";
+import { announce, one } from "./page.js";
+import { guardLatest } from "./taps.js";
+
+let sentByKeypad = false;
+
+// No face rubs one out.
+function enter(face) {
+	const field = one("#faces");
+	field.value = face ? field.value + face : field.value.slice(0, -1);
+	guardBoxes();
+	announce([...field.value].join(" "));
+	sentByKeypad = face && field.value.match(/\p{Nd}/gu).length >= field.dataset.dice;
+	if (sentByKeypad) {
+		guardLatest();
+		field.form.requestSubmit();
+	}
+}
+
+// The boxes show the last entry, so they wait while another is half made.
+function guardBoxes() {
+	one("form.card")?.toggleAttribute("inert", Boolean(one("#faces")?.value.trim()));
+}
+
+export function start() {
+	addEventListener("click", (event) => {
+		const key = event.target.closest("[data-enter]");
+		if (!key) return;
+		event.preventDefault();
+		if (!moving) enter(key.dataset.enter);
+	});
+	addEventListener("input", guardBoxes);
+	addEventListener("shown", () => (sentByKeypad = false));
+	addEventListener("unreachable", () => sentByKeypad && enter(""));
+}

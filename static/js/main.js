@@ -1,0 +1,16 @@
+// Improves forms that already work. The modules know no rule: the server draws every page.
+import * as computer from "./computer.js";
+import * as keypad from "./keypad.js";
+import * as keys from "./keys.js";
+import * as moves from "./moves.js";
+import { able, shown } from "./page.js";
+import * as screen from "./screen.js";
+import * as settings from "./settings.js";
+import * as sound from "./sound.js";
+import * as taps from "./taps.js";
+
+if (able) {
+	for (const part of [taps, keypad, moves, computer, keys, settings, sound, screen]) part.start();
+	document.documentElement.classList.add("scripted");
+	shown();
+}

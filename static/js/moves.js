@@ -1,0 +1,73 @@
+// Sending the game's forms without leaving the page.
+import { replay, skip } from "./computer.js";
+import { all, one, show, unwarn } from "./page.js";
+import { inTurn, post, unanswered } from "./requests.js";
+import { play } from "./sound.js";
+
+export let moving = null; // The form whose move is under way.
+let savedHolds = "";
+let undoNext = false;
+
+const holds = () => all("[data-die][aria-pressed=true]").map((die) => die.dataset.die).join("");
+const fieldsOf = (form) => new URLSearchParams(new FormData(form));
+
+function showHolds(keep) {
+	for (const die of all("[data-die]")) {
+		die.setAttribute("aria-pressed", keep.includes(die.dataset.die));
+	}
+}
+
+// A hold shows at once, and is saved behind the scenes.
+async function hold(form, die) {
+	die.setAttribute("aria-pressed", die.getAttribute("aria-pressed") !== "true");
+	play("hold");
+	const fields = fieldsOf(form);
+	fields.set("keep", holds());
+	const answer = await post(form.action, fields, { wantsPage: false });
+	if (answer?.page) show(answer);
+	else if (answer) {
+		savedHolds = fields.get("keep");
+		unwarn();
+	}
+}
+
+async function move(form, button) {
+	const fields = fieldsOf(form);
+	if (button?.name) fields.append(button.name, button.value);
+	// The roll names its holds, in case another tab has saved different ones.
+	if (button?.matches("[data-roll]") && one("[data-die]:enabled")) fields.set("keep", holds());
+	moving = form;
+	undoNext = false;
+	const answer = await post(form.action, fields, { wantsPage: true });
+	if (answer && form.matches("[data-computer]")) await replay(answer.page);
+	moving = null;
+	if (answer) show(answer);
+	if (answer?.move && undoNext) one("[data-undo]")?.requestSubmit();
+}
+
+function onSubmit(event) {
+	const { target: form, submitter } = event;
+	if (!form.dataset.sends || submitter?.hasAttribute("formaction")) return;
+	event.preventDefault();
+	if (!moving) return (form.dataset.sends === "hold" ? hold : move)(form, submitter);
+	// Undo still works while the computer plays: it follows that turn, and reaches back over it.
+	if (form.matches("[data-undo]") && moving.matches("[data-computer]")) {
+		undoNext = true;
+		skip();
+	}
+}
+
+// Leaving now could lose a hold that is still on its way.
+function onClick(event) {
+	const link = event.target.closest("a[href]");
+	if (!link || !unanswered) return;
+	event.preventDefault();
+	inTurn(() => location.assign(link.href));
+}
+
+export function start() {
+	addEventListener("submit", onSubmit);
+	addEventListener("click", onClick);
+	addEventListener("shown", () => (savedHolds = holds()));
+	addEventListener("unreachable", () => showHolds(savedHolds));
+}

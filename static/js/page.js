@@ -1,0 +1,60 @@
+// The page, and showing a new one in its place.
+
+// An older browser keeps the plain forms.
+export const able = "requestSubmit" in HTMLFormElement.prototype && "SubmitEvent" in window;
+
+export const one = (selector, within = document) => within.querySelector(selector);
+export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+// Tells the other modules of a new page, and of the move that led to it.
+export const shown = (move) => dispatchEvent(new CustomEvent("shown", { detail: move }));
+
+export function show({ page, address, move }) {
+	const version = (of) => one("script", of).getAttribute("src");
+	if (version(page) !== version(document)) return location.replace(address ?? location.href);
+	for (const sheet of all("[rel=stylesheet]", page)) {
+		if (!one(`[href="${sheet.getAttribute("href")}"]`)) document.head.append(sheet);
+	}
+	const focused = document.activeElement.id;
+	const phase = one("main").dataset.phase;
+	if (address && address !== location.pathname + location.search) {
+		history.replaceState(null, "", address);
+	}
+	document.title = page.title;
+	one("#page").replaceWith(one("#page", page));
+	const sameScreen = one("main").dataset.phase === phase;
+	if (!sameScreen || !move) scrollTo(0, 0);
+	const targets = [
+		one("[autofocus]"),
+		sameScreen && document.getElementById(focused),
+		one("[data-focus]"),
+		one(".card"),
+	];
+	targets.find((target) => target && !target.disabled)?.focus({ preventScroll: true });
+	if (move) {
+		one("main").dataset.after = move;
+		announce(all("[data-announce]").map(spoken).join(" "));
+	}
+	shown(move);
+}
+
+export function announce(text) {
+	one("#announcer").textContent = text;
+}
+
+function spoken(part) {
+	const copy = part.cloneNode(true);
+	for (const drawn of all("[aria-hidden]", copy)) drawn.remove();
+	return copy.textContent.replace(/\s+/g, " ").trim();
+}
+
+export const unwarn = () => one("main [role=alert]")?.remove();
+
+export function warn(text) {
+	unwarn();
+	const alert = Object.assign(document.createElement("p"), { className: "alert" });
+	alert.setAttribute("role", "alert");
+	alert.textContent = text;
+	one("main").prepend(alert);
+	alert.scrollIntoView({ block: "nearest" });
+}

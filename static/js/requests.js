@@ -1,0 +1,54 @@
+// Requests go one at a time, because each answer carries the whole game in its cookie.
+import { announce, one, warn } from "./page.js";
+
+const TIMEOUT_MS = 10000;
+const SLOW_MS = 300;
+
+let queue = Promise.resolve();
+let setbacks = 0;
+export let unanswered = 0;
+
+// Runs after all that came before. A tap made on top of one that failed is dropped.
+export function inTurn(job) {
+	const before = setbacks;
+	return (queue = queue.then(() => (setbacks === before ? job() : null)));
+}
+
+// Gives null if nothing came of it, and an answer without a page for a hold that was saved.
+export async function post(address, body, { wantsPage }) {
+	unanswered++;
+	const answer = await inTurn(() => ask(address, body, wantsPage));
+	unanswered--;
+	return answer;
+}
+
+async function ask(address, body, wantsPage) {
+	const sign = one("#waiting");
+	const slow = setTimeout(() => {
+		sign.hidden = false;
+		announce(sign.textContent);
+	}, SLOW_MS);
+	try {
+		const response = await fetch(address, {
+			method: "POST",
+			body,
+			headers: wantsPage ? { Prefer: "return=representation" } : {},
+			redirect: wantsPage ? "follow" : "manual",
+			signal: AbortSignal.timeout?.(TIMEOUT_MS),
+		});
+		if (response.type === "opaqueredirect") return {};
+		const page = new DOMParser().parseFromString(await response.text(), "text/html");
+		if (!one("#page", page)) throw new Error("Not one of our pages");
+		if (!response.ok) setbacks++;
+		const move = response.ok && address.split("/").pop();
+		return { page, move, address: response.headers.get("Content-Location") };
+	} catch {
+		setbacks++;
+		warn(sign.dataset.unreachable);
+		dispatchEvent(new Event("unreachable"));
+		return null;
+	} finally {
+		clearTimeout(slow);
+		sign.hidden = true;
+	}
+}

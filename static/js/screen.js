@@ -1,0 +1,33 @@
+// The device: a screen that stays awake, is never stale, and shows the columns that matter.
+import { one } from "./page.js";
+
+let wakeLock;
+
+async function stayAwake() {
+	const lock = await wakeLock;
+	if (!one("main[data-round]")) lock?.release();
+	else if (!lock || lock.released) wakeLock = navigator.wakeLock?.request("screen").catch(() => {});
+}
+
+// The new entry if there is one, with the column after it; otherwise the marked column.
+function showColumns() {
+	const sheet = one("[data-sheet]");
+	const cell = one("[data-latest]") ?? one("[data-sheet] [aria-current]");
+	if (cell) sheet.scrollLeft = cell.offsetLeft + 2 * cell.offsetWidth - sheet.clientWidth;
+}
+
+// Without a share sheet, as on plain http, the link opens the page that it would have shared.
+function share(event) {
+	const link = event.target.closest("[data-share]");
+	if (!link || !navigator.share) return;
+	event.preventDefault();
+	navigator.share({ title: one("h1").innerText, url: link.href }).catch(() => {});
+}
+
+export function start() {
+	for (const event of ["shown", "click", "visibilitychange"]) addEventListener(event, stayAwake);
+	addEventListener("shown", showColumns);
+	addEventListener("click", share);
+	// A page that the back button brings from memory may be behind the game.
+	addEventListener("pageshow", (event) => event.persisted && location.reload());
+}

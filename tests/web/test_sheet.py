@@ -1,0 +1,104 @@
+"""Everyone's cards side by side, the card's pictures, and what the last round says."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.game.guide import ANY_FACE, GUIDES
+from app.game.modes import CLASSIC
+from app.game.scoring import BOXES, usual_points
+from app.web.marks import marks
+from tests.support.notation import GOOD_CARD, everyone_plays, play, table
+
+
+def written(page):
+    return {cell["data-cell"]: cell["data-written"] for cell in page.select("[data-written]")}
+
+
+def test_the_sheet_has_every_cell_and_marks_the_new_entry_and_the_next_player(visitor):
+    page = visitor.sit_at(play(table("Ann", "Bob", "Cy"), "12345 ls", "12345 fh"))
+    cells = {f"{seat}:{box}" for seat in (1, 2, 3) for box in BOXES}
+    assert sorted(page.each("data-cell")) == sorted(cells)
+    assert written(page) == {"1:large_straight": "40", "2:full_house": "0"}
+    assert [cell["data-cell"] for cell in page.select("[data-latest]")] == ["2:full_house"]
+    assert page.select_one("[data-sheet] [aria-current]")["data-player"] == "Cy"
+    assert page.says("tfoot td") == "40 0 0"
+    page = visitor.roll()
+    assert (len(written(page)), page.select("[data-latest]")) == (2, [])
+
+
+def test_the_results_show_the_bonuses_that_make_up_a_total_and_no_last_scratch(visitor):
+    game = everyone_plays(table(), *GOOD_CARD[1:])
+    page = visitor.sit_at(play(game, "11111 1s", "23456 1s"))
+    assert page.says(".sum td") == "+35 60 +100"
+    assert (len(written(page)), page.says("tfoot td")) == (26, "410 270")
+    assert "scratch" not in page.says()
+
+
+@pytest.mark.parametrize("box", BOXES)
+def test_a_boxs_picture_shows_dice_that_score_in_it(box):
+    picture = GUIDES[box].picture
+    for spare in range(1, 7):
+        dice = (*(spare if face == ANY_FACE else face for face in picture), *[spare] * 4)[:5]
+        assert usual_points(dice)[box] > 0
+
+
+def test_the_card_and_the_rules_picture_every_box_and_say_what_it_pays(visitor):
+    page = visitor.sit_at(play(table(), "13356"))
+    assert page.says(".card h2") == "Upper Section Lower Section"
+    assert len(page.select("[name=box] .dice-row")) == 13
+    assert page.says("[value=fours] > small, [value=full_house] > small") == "4 each 25 pts"
+    assert len(visitor.open("/play/tactics/rules").select(".guides .dice-row")) == 13
+
+
+def test_only_the_first_round_says_how_to_hold(visitor):
+    assert "to hold" in visitor.sit_at(play(table(), "13356")).says()
+    assert "to hold" not in visitor.sit_at(play(table(), "13356 ch", "13356 ch", "13356")).says()
+
+
+@pytest.mark.parametrize(
+    ("turns", "stakes"),
+    [
+        ([], "Last turn: 1 takes the lead."),
+        (["66665 ch"], "Last turn: 30 takes the lead."),
+        (["66665 ch", "13356"], "Last turn: 30 takes the lead."),
+    ],
+)
+def test_the_last_round_says_so_and_what_takes_the_lead(visitor, turns, stakes):
+    game = everyone_plays(table(), *GOOD_CARD[:-1])
+    page = visitor.sit_at(play(game, *turns))
+    assert (page.says(".round"), page.says(".stakes")) == ("Last round", stakes)
+
+
+def test_a_leader_is_told_the_lead_and_a_lone_player_nothing(visitor):
+    game = play(everyone_plays(table(), *GOOD_CARD[:-2]), "66666 5k", "12345 5k")
+    assert visitor.sit_at(game).says(".stakes") == "Last turn, and 50 ahead."
+    assert not visitor.sit_at(play(table("Ann", mode=CLASSIC), *GOOD_CARD[:-1])).select(".stakes")
+
+
+@pytest.mark.parametrize(
+    ("names", "initials", "short"),
+    [
+        ("Ann|Bo|Zoë", "A B Z", "Ann Bo Zoë"),
+        ("Grandma|Grandpa", "Gm Gp", "Gma Gpa"),
+        ("Mum|Max|Ann Lee|Ann Roe", "Mu Ma AL AR", "Mum Max AL AR"),
+        ("Player 1|Player 2", "P1 P2", "P1 P2"),
+        ("李小龙|👨‍👩‍👧 Us", "李 👨‍👩‍👧", "李小 👨‍👩‍👧"),
+    ],
+)
+def test_initials_and_short_names_are_plain(names, initials, short):
+    found = zip(*marks(tuple(names.split("|"))), strict=True)
+    assert list(map(" ".join, found)) == [initials, short]
+
+
+@given(
+    st.lists(
+        st.text("AaB ", min_size=1, max_size=5).map(str.strip).filter(bool),
+        min_size=1,
+        max_size=12,
+        unique_by=str.casefold,
+    )
+)
+def test_no_two_players_share_a_mark(names):
+    for kind in zip(*marks(tuple(names)), strict=True):
+        assert len({mark.casefold() for mark in kind}) == len(names)
