@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from gettext import NullTranslations
 
 from babel import Locale, dates, lists
-from flask import Flask
-from flask_babel import Babel, get_locale, gettext, ngettext
+from flask import Flask, g
+from flask_babel import Babel, get_locale, get_translations
 from markupsafe import Markup, escape
 
 from app.game.words import Message
@@ -22,6 +23,7 @@ _PLACES = {
 def init_app(app: Flask) -> None:
     Babel(app, default_locale="en_GB")
     app.jinja_env.policies["ext.i18n.trimmed"] = True
+    app.jinja_env.globals["_"] = _sentence
     app.jinja_env.filters.update(say=say, listed=listed, place=place, day=day)
 
 
@@ -29,10 +31,13 @@ def say(text: object) -> str:
     """A Message in the reader's language. Anything else, such as a name, stays as it is."""
     if not isinstance(text, Message):
         return str(text)
-    values = {name: say(value) for name, value in text.values.items()}
     if text.plural:
-        return str(ngettext(text.id, text.plural, int(values.pop("num")), **values))
-    return str(gettext(text.id, **values))
+        words = _catalogue().ngettext(text.id, text.plural, int(str(text.values["num"])))
+    else:
+        words = _catalogue().gettext(text.id)
+    if not text.values:
+        return words
+    return words % {name: say(value) for name, value in text.values.items()}
 
 
 def listed(items: Iterable[str]) -> Markup:
@@ -48,3 +53,18 @@ def place(number: int) -> str:
 def day(utc: datetime) -> str:
     """In the server's time zone, which at home is the household's."""
     return dates.format_date(utc.replace(tzinfo=UTC).astimezone(), locale=get_locale())
+
+
+def _sentence(message: str, /, **values: object) -> Markup:
+    """`_` in a template: the sentence may hold markup, and the values are escaped."""
+    words = Markup(_catalogue().gettext(message))
+    return words % values if "%" in words else words
+
+
+def _catalogue() -> NullTranslations:
+    """Found once a request. Flask-Babel would find it for each of a page's eighty messages."""
+    try:
+        found: NullTranslations = g.catalogue
+    except AttributeError:
+        found = g.catalogue = get_translations()
+    return found

@@ -50,6 +50,11 @@ def lines(boxes: tuple[Box, ...], card: Card, offers: Points) -> list[Line]:
     return [line(box) for box in boxes]
 
 
+def across(players: list[Player], box: Box) -> list[tuple[str, int, int | None]]:
+    """A row of the sheet: each cell's name, its seat, and what is written in it."""
+    return [(f"{it.seat + 1}:{box}", it.seat, it.card.written.get(box)) for it in players]
+
+
 def styles(game: Game | None = None) -> list[str]:
     """The script changes pages in place, so each loads the styles of all that may follow it."""
     sheets = ["table", "card", "sheet", "tray", "pass", "moments", "results"]

@@ -1,6 +1,7 @@
 """The game in play, kept in the signed session cookie."""
 
 import json
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -84,9 +85,13 @@ def init_app(app: Flask) -> None:
 
 
 def current_game() -> Game | None:
+    return _stored(record.read)
+
+
+def _stored(reader: Callable[[str], Game]) -> Game | None:
     """A game that cannot be read counts as none, and is left in the cookie."""
     try:
-        return record.read(str(session.get("game")))
+        return reader(str(session.get("game")))
     except BadRecord:
         return None
 
@@ -108,7 +113,7 @@ def check_at(sent: str | None, game: Game | None) -> None:
 
 def game_at(mode: Mode, sent: str | None) -> Game:
     """The game that a posted move is meant for."""
-    game = current_game()
+    game = _stored(record.parse)  # The move outdates the cards, so they are not added up yet.
     check_at(sent, game)
     if not game or game.mode is not mode:
         raise IllegalMove("No game of %(mode)s is in play. Start one here.", mode=mode.name)

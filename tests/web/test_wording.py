@@ -15,11 +15,13 @@ NAMES = ("1", Seat("2", Kind.SHARP))
 
 
 class Bracketed(NullTranslations):
-    def ugettext(self, message):
+    def gettext(self, message):
         return f"⟦{message}⟧"
 
-    def ungettext(self, singular, plural, num):
-        return self.ugettext(singular if num == 1 else plural)
+    def ngettext(self, singular, plural, num):
+        return self.gettext(singular if num == 1 else plural)
+
+    ugettext, ungettext = gettext, ngettext
 
 
 def unmarked(page):
