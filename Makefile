@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("Tactics needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")
 
 .PHONY: run test lint bench fuzz
 
@@ -21,13 +22,16 @@ bench: .venv/.has-bench
 fuzz: .venv/.has-test
 	$(BIN)/pytest --hypothesis-profile=long -m hypothesis $(ARGS)
 
-$(BIN)/pip:
-	$(PYTHON) -m venv .venv
+# An environment that an older Python left behind is made anew.
+.venv/.python:
+	@$(PYTHON) -c '$(NEW_ENOUGH)'
+	@$(BIN)/python -c '$(NEW_ENOUGH)' 2>/dev/null || $(PYTHON) -m venv --clear .venv
+	@touch $@
 
-.venv/.has-app: pyproject.toml | $(BIN)/pip
+.venv/.has-app: pyproject.toml | .venv/.python
 	$(BIN)/pip install --quiet --editable .
 	@touch $@
 
-.venv/.has-%: pyproject.toml | $(BIN)/pip
+.venv/.has-%: pyproject.toml | .venv/.python
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	@touch $@

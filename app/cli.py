@@ -3,7 +3,6 @@
 import contextlib
 import ipaddress
 import logging
-import os
 import re
 import signal
 import sys
@@ -33,7 +32,7 @@ def _check_prefix(_context: object, _option: object, value: str) -> str:
 
 @click.command(context_settings={"auto_envvar_prefix": "TACTICS"})
 @click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
-@click.option("--port", type=click.IntRange(0, 65535), default=5000, show_default=True)
+@click.option("--port", type=click.IntRange(0, 65535), help="[default: the first free from 5000]")
 @click.option("--instance", metavar="DIR", help="Folder for the secret key and past games.")
 @click.option("--lan", is_flag=True, help="Let phones on the home network play; show a QR code.")
 @click.option("--public", is_flag=True, help="Give each browser its own shelf of past games.")
@@ -45,7 +44,7 @@ def _check_prefix(_context: object, _option: object, value: str) -> str:
 )
 def serve(
     host: str | None,
-    port: int,
+    port: int | None,
     instance: str | None,
     lan: bool,
     public: bool,
@@ -54,9 +53,17 @@ def serve(
 ) -> None:
     """Serve Tactics, the five-dice game. Any option can also be set as TACTICS_OPTION."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("alembic").setLevel(logging.WARNING)
     host = host or (_EVERYWHERE if lan else "127.0.0.1")
     with server.listen(host, port) as listener:
-        app = create_app({"INSTANCE": instance, "HOUSEHOLD": not public})
+        app = create_app(
+            {
+                "INSTANCE": instance,
+                "HOUSEHOLD": not public,
+                "THREADS": server.THREADS,
+                "BEHIND_PROXY": bool(trusted_proxy),
+            }
+        )
         archive = app.extensions["archive"]
         archive.open_ahead()
         with contextlib.suppress(KeyboardInterrupt):
@@ -64,8 +71,7 @@ def serve(
                 signal.signal(stop, signal.default_int_handler)
             announce(host, listener.getsockname()[1], url_prefix, lan=lan, public=public)
             server.run(app, listener, trusted_proxy, url_prefix)
-    if not archive.finish():
-        os._exit(0)  # A normal exit would wait for as long as the database keeps silent.
+    archive.finish()
 
 
 def announce(host: str, port: int, prefix: str, *, lan: bool, public: bool) -> None:

@@ -3,8 +3,8 @@
 import errno
 import gc
 import logging
-import os
 import socket
+import sys
 import time
 from typing import TYPE_CHECKING, Any
 
@@ -16,23 +16,46 @@ from app.settings import BadSetting
 if TYPE_CHECKING:
     from _typeshed.wsgi import WSGIApplication
 
+THREADS = 48  # Most are for those who wait for slow work, and cost play nothing.
+
+_USUAL_PORTS = range(5000, 5050)
+_CONNECTIONS = 1000
+_SPARE_FILES = 100
 _PAUSE_PER_CONNECTION = 20e-6  # Seconds.
 
 
-def listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int | None) -> socket.socket:
+    """With no port given, on the first free one from 5000."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family, backlog=1024)
-    except (OSError, TypeError) as error:
-        code = getattr(error, "errno", None)
-        if code == errno.EADDRINUSE:
-            problem = f"Port {port} is in use: stop the program that has it, or choose another"
-            raise BadSetting(f"{problem}, as in --port {port % 65535 + 1}.") from None
-        if code == errno.EACCES:
-            raise BadSetting(f"Port {port} is not allowed: use --port 1024 or above.") from None
-        raise BadSetting(
-            f"Cannot listen on {host!r}: --host takes an address of this machine, like 127.0.0.1."
-        ) from None
+    for each in _USUAL_PORTS if port is None else [port]:
+        try:
+            return socket.create_server((host, each), family=family, backlog=1024)
+        except (OSError, TypeError) as error:
+            # Windows says EACCES of a port that another program has reserved.
+            if (code := getattr(error, "errno", None)) not in (errno.EADDRINUSE, errno.EACCES):
+                raise BadSetting(
+                    f"Cannot listen on {host!r}:"
+                    " --host takes an address of this machine, like 127.0.0.1."
+                ) from None
+    if code == errno.EACCES and each < 1024:
+        raise BadSetting(f"Port {each} is not allowed: use --port 1024 or above.")
+    problem = f"Port {each} is in use: stop the program that has it, or choose another"
+    raise BadSetting(f"{problem}, as in --port {each % 65535 + 1}.")
+
+
+def connection_limit() -> int:
+    """As many as leave files to spare for templates and the database."""
+    if sys.platform == "win32":
+        return 500  # It has only select().
+    import resource
+
+    wanted = _CONNECTIONS + _SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < wanted:
+        soft = min(wanted, hard) if hard >= 0 else wanted
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+        return max(soft - _SPARE_FILES, soft // 4)
+    return _CONNECTIONS
 
 
 def run(
@@ -51,8 +74,8 @@ def run(
         map=connections,
         sockets=[listener],
         url_prefix=url_prefix,
-        threads=8,
-        connection_limit=1000 if os.name == "posix" else 500,  # Windows has only select().
+        threads=THREADS,
+        connection_limit=connection_limit(),
         # Well above the app's own limit, so that the app gets to explain an honest mistake.
         max_request_body_size=4 * 1024 * 1024,
         max_request_header_size=64 * 1024,

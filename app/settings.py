@@ -5,12 +5,15 @@ import logging
 import os
 import re
 import secrets
-import tempfile
-from collections.abc import Mapping
+import time
+from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+
+from app.hosts import host_name
 
 PACKAGE = Path(__file__).parent
 # A wheel carries templates and styles inside the package; a checkout has them beside it.
@@ -19,6 +22,7 @@ ROOT = PACKAGE if INSTALLED else PACKAGE.parent
 
 _SAFE_KEY_LENGTH = 32
 _MAX_GAMES = 50_000
+_THREADS = 4  # Of a WSGI server that has not said.
 
 log = logging.getLogger(__name__)
 
@@ -40,18 +44,35 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     old_keys = setting("SECRET_KEY_FALLBACKS")
     if isinstance(old_keys, str):
         old_keys = [old.strip() for old in old_keys.split(",") if old.strip()]
-    max_games = str(setting("MAX_GAMES") or _MAX_GAMES)
-    if not re.fullmatch("[1-9][0-9]{0,8}", max_games):
-        raise BadSetting("TACTICS_MAX_GAMES must be a whole number from 1 to 999999999.")
-    return {
+
+    def number(name: str, default: int) -> int:
+        if not re.fullmatch("[1-9][0-9]{0,8}", text := str(setting(name) or default)):
+            raise BadSetting(f"TACTICS_{name} must be a whole number from 1 to 999999999.")
+        return int(text)
+
+    config = {
         "HOUSEHOLD": False,
         **overrides,
         "DATABASE_URL": setting("DATABASE_URL") or None,
-        "MAX_GAMES": int(max_games),
+        "MAX_GAMES": number("MAX_GAMES", _MAX_GAMES),
+        "THREADS": number("THREADS", _THREADS),
         "INSTANCE": instance,
         "SECRET_KEY": key,
         "SECRET_KEY_FALLBACKS": old_keys,
+        "SHELF_HOSTS": _host_names(setting("TRUSTED_HOSTS")),
     }
+    if isinstance(config.get("TRUSTED_HOSTS"), str):
+        del config["TRUSTED_HOSTS"]  # To Flask, a list under this name shuts all others out.
+    return config
+
+
+def _host_names(setting: str | Iterable[str]) -> set[str]:
+    if not isinstance(setting, str):
+        return set(map(host_name, setting))
+    names = set(map(host_name, re.findall(r"[^\s,;]+", setting)))
+    if not all(re.fullmatch("[a-z0-9_.:-]+", name) for name in names):
+        raise BadSetting("TACTICS_TRUSTED_HOSTS takes whole host names, separated by commas.")
+    return names
 
 
 def _default_instance() -> Path:
@@ -63,6 +84,8 @@ def _stored_key(instance: Path) -> str:
     try:
         if not path.exists():
             _make_key(path)
+        if not path.stat().st_size:
+            time.sleep(0.5)  # Another process may be writing it just now.
         key = path.read_text("utf-8", "replace").strip()
     except OSError as error:
         raise BadSetting(
@@ -75,11 +98,10 @@ def _stored_key(instance: Path) -> str:
 
 
 def _make_key(path: Path) -> None:
-    """The key appears whole and private, and of several processes starting at once, one wins."""
+    """The key is private, and of several processes starting at once, one makes it."""
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-        draft.write(secrets.token_hex(32))
-        draft.flush()
-        os.fsync(draft.fileno())
-        with contextlib.suppress(FileExistsError):
-            os.link(draft.name, path)
+    private = partial(os.open, mode=0o600)
+    with contextlib.suppress(FileExistsError), open(path, "x", opener=private) as file:
+        file.write(secrets.token_hex(32))
+        file.flush()
+        os.fsync(file.fileno())

@@ -46,6 +46,7 @@ def make_app(tmp_path):
 
     yield make
     for app in apps:
+        app.extensions["archive"].outbox.finish(0)
         app.extensions["archive"].database.engine.dispose()
 
 

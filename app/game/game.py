@@ -14,6 +14,7 @@ from app.game.roll_off import Throw, hold_roll_off
 from app.game.scoring import BOXES, Box, Joker, Points
 from app.game.seats import Seat, check_table
 from app.game.turn import MAX_ROLLS, Roll, Turn, endings
+from app.game.turn_order import seats_in_turn
 from app.game.words import Message
 
 ROUNDS = len(BOXES)
@@ -58,6 +59,12 @@ class Game:
     turns: tuple[Turn, ...] = ()
     rolls: tuple[Roll, ...] = ()
     held: Held = NOTHING_HELD  # Outlasts the score, until a person rolls, for undo to bring back.
+    edits: int = 0  # How often it has changed in any way but by playing on: undos, for one.
+    latecomers: int = 0  # How many of the last seats joined after the start.
+    left: frozenset[int] = frozenset()  # The seats that sit out.
+    order: tuple[int, ...] = ()  # The seat of each turn, up to the table's last change.
+    finishing: bool = False  # Whether it ends as soon as all who play have had as many turns.
+    earlier_wins: tuple[int, ...] = ()  # By seat, in the run of rematches before this game.
 
     @classmethod
     def start(
@@ -85,18 +92,41 @@ class Game:
     def phase(self) -> Literal["pass", "turn", "over"]:
         return "turn" if self.rolls else "over" if self.over else "pass"
 
-    @property
+    @cached_property
     def over(self) -> bool:
-        return len(self.turns) == ROUNDS * len(self.seats)
+        fewest = min(self.played[seat] for seat in self.playing)
+        return not self.rolls and fewest == self.rounds
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds the game has, which an early finish cuts short."""
+        return max(1, *(self.played[seat] for seat in self.playing)) if self.finishing else ROUNDS
 
     @property
     def round(self) -> int:
-        return min(len(self.turns) // len(self.seats) + 1, ROUNDS)
+        """The number of the current player's own turn."""
+        return self.rounds if self.over else self.played[self.current] + 1
+
+    @property
+    def playing(self) -> list[int]:
+        """The seats that have not left."""
+        return [seat for seat in range(len(self.seats)) if seat not in self.left]
+
+    @cached_property
+    def played(self) -> tuple[int, ...]:
+        """How many turns each seat has had."""
+        return tuple(map(self._seats_in_turn[:-1].count, range(len(self.seats))))
 
     @property
     def current(self) -> int:
         """The index of the seat whose turn it is."""
-        return (self.first + len(self.turns)) % len(self.seats)
+        return self._seats_in_turn[-1]
+
+    @cached_property
+    def _seats_in_turn(self) -> list[int]:
+        """The seat of each scored turn, and then of the next."""
+        turns = len(self.turns) + 1
+        return seats_in_turn(turns, len(self.seats), self.first, self.left, self.order)
 
     @property
     def player(self) -> Seat:
@@ -150,7 +180,14 @@ class Game:
         return 0 if self.lead is None else max(1 - self.lead, 0)
 
     def turns_of(self, seat: int) -> tuple[Turn, ...]:
-        return self.turns[(seat - self.first) % len(self.seats) :: len(self.seats)]
+        return self._turns_by_seat[seat]
+
+    @cached_property
+    def _turns_by_seat(self) -> list[tuple[Turn, ...]]:
+        found: list[list[Turn]] = [[] for _ in self.seats]
+        for seat, turn in zip(self._seats_in_turn, self.turns, strict=False):
+            found[seat].append(turn)
+        return list(map(tuple, found))
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
@@ -180,7 +217,7 @@ class Game:
     def last_scored(self) -> Scored | None:
         if not self.turns:
             return None
-        seat, turn = (self.current - 1) % len(self.seats), self.turns[-1]
+        seat, turn = self._seats_in_turn[-2], self.turns[-1]
         before, after = self._card_after(self.turns_of(seat)[:-1]), self.cards[seat]
         return Scored(
             seat,
@@ -199,9 +236,7 @@ class Game:
     def undo_seat(self) -> int | None:
         """The seat whose score `undo` would take back."""
         turn = self._last_persons_turn()
-        if turn is None or self.phase != "pass":
-            return None
-        return (self.first + turn) % len(self.seats)
+        return None if turn is None or self.rolls else self._seats_in_turn[turn]
 
     def roll(self, source: DiceSource, keep: Held | None = None) -> "Game":
         """Roll every die that is not kept. Without `keep`, the saved holds apply."""
@@ -249,13 +284,12 @@ class Game:
 
         The same dice, holds and rolls left return.
         """
-        self._check_in_play()
         turn = self._last_persons_turn()
         if turn is None or self.rolls:
             raise IllegalMove(
                 "Nothing to undo: only a person's score, and only until the next roll."
             )
-        return self._next(turns=self.turns[:turn], rolls=self.turns[turn].rolls)
+        return self._edited(turns=self.turns[:turn], rolls=self.turns[turn].rolls)
 
     def reseat(self, seats: Sequence[Seat]) -> "Game":
         """Rename seats, or hand them to the computer or back. Every card stays as it is."""
@@ -267,7 +301,7 @@ class Game:
                 sent=len(seats),
             )
         check_table(self.mode, seats)
-        return self._next(seats=tuple(seats))
+        return self._edited(seats=tuple(seats))
 
     def rematch(self) -> "Game":
         """A new game at the same table under the same rules, which the next player starts."""
@@ -285,6 +319,9 @@ class Game:
 
     def _next(self, **changes: Any) -> "Game":
         return replace(self, revision=self.revision + 1, **changes)
+
+    def _edited(self, **changes: Any) -> "Game":
+        return self._next(edits=self.edits + 1, **changes)
 
     def _card_after(self, turns: Sequence[Turn]) -> Card:
         return Card(self.joker).fill_all(endings(turns))
@@ -307,9 +344,11 @@ class Game:
         if not self.rolls_left:
             raise IllegalMove("No rolls are left. Pick a box.")
 
-    def check_persons_turn(self) -> None:
+    def for_person(self) -> "Game":
+        """This game, if it is a person who may move in it."""
         if self.computer_to_play:
             raise IllegalMove("The computer has this seat. Let it play, or take the seat back.")
+        return self
 
     def check_real_dice(self) -> None:
         self._check_in_play()

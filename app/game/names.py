@@ -10,9 +10,12 @@ MAX_NAME = 20
 _SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]+")
 # Direction overrides and isolates count as controls: they would reorder the text around a name.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# Fillers and reserved code points that draw nothing, although their category suggests they do.
-_BLANK = re.compile("[\u115f\u1160\u2065\u2800\u3164\uffa0\ufff0-\ufff8\U000e0000-\U000e0fff]")
-_UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff]")
+# Unicode's default ignorable code points, and the blank Braille pattern.
+_UNSEEN = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u2060-\u206f\u2800\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
+    "\U000e0000-\U000e0fff]"
+)
 
 
 def tidy(text: str) -> str:
@@ -39,9 +42,9 @@ def read_name(text: str) -> str:
 
 def name_key(name: str) -> str:
     """Equal for names that differ only in case, or in marks that nobody can see."""
-    folded = unicodedata.normalize("NFD", _UNSEEN.sub("", name)).casefold()
+    folded = unicodedata.normalize("NFD", tidy(_UNSEEN.sub("", name))).casefold()
     return unicodedata.normalize("NFC", folded)
 
 
 def _visible(mark: str) -> bool:
-    return unicodedata.category(mark) not in ("Cf", "Zs", "Mn", "Me") and not _BLANK.match(mark)
+    return unicodedata.category(mark) not in ("Cf", "Zs", "Mn", "Me") and not _UNSEEN.match(mark)

@@ -74,7 +74,7 @@ def read_seats(rows: Sequence[tuple[str, str]], *, skip_blank: bool) -> dict[int
     return seats
 
 
-def check_table(mode: Mode, seats: Sequence[Seat]) -> None:
+def check_table(mode: Mode, seats: Sequence[Seat], left: Container[int] = ()) -> None:
     if not mode.min_seats <= len(seats) <= mode.max_seats:
         raise BadInput(
             "%(mode)s needs %(least)s to %(most)s players. You named %(named)s.",
@@ -83,7 +83,7 @@ def check_table(mode: Mode, seats: Sequence[Seat]) -> None:
             most=mode.max_seats,
             named=len(seats),
         )
-    if all(seat.is_computer for seat in seats):
+    if all(seat.is_computer or number in left for number, seat in enumerate(seats)):
         raise BadInput("A game needs at least one person.")
 
 

@@ -2,9 +2,11 @@
 
 `1--56 2--4- 33346 3k` is three rolls and then 3 of a Kind. A dash is a die that was held after
 that roll, so its face is the one it shows in the next. The last roll stands in full, which lets
-a card be added up without reading the rest. A leading `*` says that the computer played.
+a card be added up without reading the rest. A leading `*` says that the computer played, and
+a leading `=` that points were written with no faces entered: its dice only stand for those points.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,8 +19,15 @@ MAX_ROLLS = 3
 _CODES = ("1s", "2s", "3s", "4s", "5s", "6s", "3k", "4k", "fh", "ss", "ls", "5k", "ch")
 BOX_OF_CODE = dict(zip(_CODES, BOXES, strict=True))
 
-ROLLS_PATTERN = rf"(?:(?!-----)[-1-6]{{5}} ){{0,{MAX_ROLLS - 1}}}[1-6]{{5}}"
+_EARLIER_ROLL = "(?!-----)[-1-6]{5}"
+ROLLS_PATTERN = rf"(?:{_EARLIER_ROLL} ){{0,{MAX_ROLLS - 1}}}[1-6]{{5}}"
 TURN_PATTERN = rf"\*?{ROLLS_PATTERN} (?:{'|'.join(_CODES)})"
+
+# Packed, the turn above is `1--562--4-33346g`. A capital says that the computer played.
+_LETTERS = "abcdefghijklm"
+_LETTER_OF_CODE = dict(zip(_CODES, _LETTERS, strict=True))
+_CODE_OF_LETTER = dict(zip(_LETTERS + _LETTERS.upper(), _CODES * 2, strict=True))
+PACKED_PATTERN = f"(?:(?:=|(?:{_EARLIER_ROLL}){{0,{MAX_ROLLS - 1}}})[1-6]{{5}}[a-mA-M])*"
 
 
 class Roll(NamedTuple):
@@ -62,8 +71,13 @@ class Turn(str):
         return self.startswith("*")
 
     @property
+    def written(self) -> bool:
+        """Whether its points were written with no faces entered."""
+        return self.startswith("=")
+
+    @property
     def rolls(self) -> tuple[Roll, ...]:
-        return read_rolls(self[:-3].lstrip("*"))
+        return () if self.written else read_rolls(self[:-3].lstrip("*"))
 
     @property
     def dice(self) -> Dice:
@@ -77,3 +91,21 @@ class Turn(str):
 def endings(turns: Sequence[Turn]) -> list[tuple[Dice, Box]]:
     """The dice that each turn ended on, and the box that took them."""
     return [(from_digits(turn[-8:-3]), BOX_OF_CODE[turn[-2:]]) for turn in turns]
+
+
+def pack(turns: Sequence[Turn]) -> str:
+    """Without spaces or commas, which took a quarter of the room in a cookie."""
+    packed = []
+    for turn in turns:
+        letter = _LETTER_OF_CODE[turn[-2:]]
+        packed.append(turn[1:-2] + letter.upper() if turn.by_computer else turn[:-2] + letter)
+    return "".join(packed).replace(" ", "")
+
+
+def unpack(text: str) -> tuple[Turn, ...]:
+    """The reverse of `pack`, for text that is known to match PACKED_PATTERN."""
+    turns = []
+    for mark, *rolls, letter in re.findall(r"(=?)([-1-6]{5})([-1-6]{5})?([-1-6]{5})?(.)", text):
+        lead = "*" if letter.isupper() else mark
+        turns.append(Turn(f"{lead}{' '.join(rolls).rstrip()} {_CODE_OF_LETTER[letter]}"))
+    return tuple(turns)

@@ -1,20 +1,43 @@
-"""The tables. A change to them raises VERSION and needs a migration from every earlier one."""
+"""The tables. A change to them raises VERSION and needs a step in `migrations`."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any
 
 from sqlalchemy import (
     Boolean,
     Column,
     DateTime,
+    Dialect,
     ForeignKey,
     Index,
     Integer,
     MetaData,
     Table,
     Text,
+    false,
 )
+from sqlalchemy.dialects import sqlite
 
 from app.game.scoring import BOXES
 
-VERSION = 1
+VERSION = 2
+
+
+class _SqliteTime(sqlite.DATETIME):
+    """SQLite lets any cell hold anything. A garbled time reads as None, and spoils no list."""
+
+    def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], Any]:
+        def read(value: Any) -> datetime | None:
+            try:
+                return datetime.fromisoformat(value)
+            except (TypeError, ValueError):
+                return None
+
+        return read
+
+
+_UTC_TIME = DateTime().with_variant(_SqliteTime(), "sqlite")  # type: ignore[no-untyped-call]
 
 metadata = MetaData()
 
@@ -27,9 +50,11 @@ games = Table(
     Column("owner", Text, nullable=False),
     Column("revision", Integer, nullable=False),
     Column("finished", Boolean, nullable=False),
-    Column("saved_at", DateTime, nullable=False),  # UTC
+    Column("saved_at", _UTC_TIME, nullable=False),
     Column("record", Text, nullable=False),
-    Index("games_on_a_shelf", "owner", "saved_at", "id"),
+    Column("trail", Text, nullable=False, server_default=""),  # Stamps of its earlier copies.
+    Column("deleted", Boolean, nullable=False, server_default=false()),
+    Index("games_on_a_shelf", "owner", "deleted", "saved_at", "id"),
 )
 
 FIGURES = ("place", "total", "upper_bonus", "five_kind_bonus", "five_kinds", *map(str, BOXES))
@@ -41,14 +66,16 @@ seats = Table(
     Column("game_id", Text, ForeignKey(games.c.id), primary_key=True),
     Column("seat", Integer, primary_key=True),
     Column("owner", Text, nullable=False),
-    Column("finished_at", DateTime, nullable=False),  # UTC
+    Column("finished_at", _UTC_TIME, nullable=False),
     Column("mode", Text, nullable=False),
     Column("joker", Text, nullable=False),
     Column("player", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("computer", Boolean, nullable=False),
     Column("won", Integer, nullable=False),
-    *(Column(figure, Integer, nullable=False) for figure in FIGURES),
+    # Someone who left has no place, and a game that was finished early has open boxes.
+    *(Column(figure, Integer, nullable=figure in ("place", *BOXES)) for figure in FIGURES),
+    Column("short", Boolean, nullable=False, server_default=false()),
     Index(
         "seats_by_player",
         "owner",
@@ -61,4 +88,22 @@ seats = Table(
     ),
     Index("seats_by_total", "owner", "computer", "total"),
     Index("seats_by_game", "owner", "game_id", "player", "place"),
+)
+
+# Room for games that several devices play at once. Nothing writes to these two yet.
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("game_id", Text, ForeignKey(games.c.id), primary_key=True),
+    Column("code", Text, unique=True),  # None once it is closed.
+    Column("rematch_id", Text),
+)
+devices = Table(
+    "devices",
+    metadata,
+    Column("game_id", Text, ForeignKey(games.c.id), primary_key=True),
+    Column("ticket", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("host", Boolean, nullable=False),
+    Column("seats", Text, nullable=False),
 )

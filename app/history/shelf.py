@@ -1,27 +1,33 @@
-"""Saving, listing and deleting games. A shelf is all the games of one owner."""
+"""Saving, listing and deleting games. A shelf is all the games of one owner.
 
-from collections.abc import Iterator
+Copies of a game are never ranked. A save names the copies that it continues, and replaces the
+shelf's only if that is one of them.
+"""
+
+from dataclasses import replace
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
-from sqlalchemy import Connection
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy import Connection, Row
+from sqlalchemy.dialects import postgresql, sqlite
 
 from app.game import record
 from app.game.errors import BadRecord
 from app.game.game import Game
-from app.game.scoring import five_alike
-from app.history.players import computer_played, player_key
-from app.history.schema import games, seats
+from app.history import results
+from app.history.lineage import branch_id, plays_on_from, stamp, stamps_on_the_way_to
+from app.history.schema import games
 
 PAGE_SIZE = 20
 
 
 class Outcome(StrEnum):
     SAVED = "saved"
-    BEHIND = "behind"  # The shelf holds this game further on, from another device.
+    BEHIND = "behind"  # The shelf's copy has gone on without this one.
+    BRANCHED = "branched"  # Both went on, so this one is now a game of its own.
+    DELETED = "deleted"
     AT_CAP = "at_cap"
     WAITING = "waiting"
 
@@ -41,41 +47,45 @@ class Copy(NamedTuple):
     def game(self) -> Game | None:
         """None if the record is damaged, or from a newer version."""
         try:
-            return record.read(self.record)
+            return record.read(str(self.record))  # SQLite lets any cell hold bytes.
         except BadRecord:
             return None
 
 
-_COPIES = sa.select(games.c.id, games.c.owner, games.c.saved_at, games.c.record)
-_ADVANCE = games.update().where(
-    games.c.id == sa.bindparam("game"),
-    games.c.revision <= sa.bindparam("up_to"),
-    ~games.c.finished,  # A result stands, even if another device plays the same game on.
+class Save(NamedTuple):
+    game: Game
+    copy: Copy
+    continues: tuple[str, ...] = ()  # The stamps of the copies that led to it, oldest first.
+    refusable: bool = False  # Its move has not been shown yet, so it may still be turned down.
+    with_rolls: bool = True  # Whether a turn in play is reason enough to write.
+    by_revision: bool = False  # From a game's only writer, whose revisions say what continues what.
+
+
+class Receipt(NamedTuple):
+    outcome: Outcome
+    game_id: str  # Differs from the game's own once that has branched.
+    other: Game | None = None  # The shelf's copy, where that has gone another way.
+
+
+_COPIES = sa.select(games.c.id, games.c.owner, games.c.saved_at, games.c.record).where(
+    games.c.deleted == sa.false()
+)
+_ROW = sa.select(games).where(games.c.id == sa.bindparam("game"))
+_SWAP = games.update().where(
+    games.c.id == sa.bindparam("game"), games.c.record == sa.bindparam("was")
 )
 
 
+def put(connection: Connection, save: Save, cap: int | None = None) -> Receipt:
+    """Compare and swap. No scored turn is lost by it, and doing it twice changes nothing."""
+    while not (receipt := _try(connection, save, cap)):
+        pass  # Another worker wrote in between, so look again.
+    return receipt
+
+
 def save(connection: Connection, game: Game, copy: Copy, cap: int | None = None) -> Outcome:
-    """Never overwrites a higher revision, and saving twice makes one game."""
-    row = {
-        "revision": game.revision,
-        "finished": game.over,
-        "saved_at": copy.saved_at,
-        "record": copy.record,
-    }
-    if not connection.execute(_ADVANCE, row | {"game": game.id, "up_to": game.revision}).rowcount:
-        if stored := find(connection, game.id):
-            return Outcome.SAVED if stored.record == copy.record else Outcome.BEHIND
-        if cap and connection.execute(sa.select(sa.func.count(games.c.id))).scalar_one() >= cap:
-            return Outcome.AT_CAP
-        try:
-            with connection.begin_nested():
-                connection.execute(games.insert(), row | {"id": game.id, "owner": copy.owner})
-        except IntegrityError:  # Another worker stored the game first.
-            return save(connection, game, copy, cap)
-    if game.over:
-        owner = connection.scalar(sa.select(games.c.owner).where(games.c.id == game.id))
-        connection.execute(seats.insert(), list(_seat_rows(game, str(owner), copy.saved_at)))
-    return Outcome.SAVED
+    """`put` for a program that is a game's only writer, and saves it as its revision rises."""
+    return put(connection, Save(game, copy, by_revision=True), cap).outcome
 
 
 def find(connection: Connection, game_id: str) -> Copy | None:
@@ -96,29 +106,98 @@ def page(connection: Connection, owner: str, number: int) -> tuple[list[Copy], b
 
 
 def delete(connection: Connection, owner: str, game_id: str) -> bool:
-    """Whether the game was on this shelf."""
-    connection.execute(seats.delete().where(seats.c.game_id == game_id, seats.c.owner == owner))
-    mine = games.delete().where(games.c.id == game_id, games.c.owner == owner)
-    return bool(connection.execute(mine).rowcount)
+    """Whether the game was on this shelf. Its row stays, with no names, so it cannot return."""
+    mine = games.update().where(games.c.id == game_id, games.c.owner == owner, ~games.c.deleted)
+    emptied = connection.execute(mine.values(deleted=True, finished=False, record="", trail=""))
+    if emptied.rowcount:
+        results.remove(connection, game_id)
+    return bool(emptied.rowcount)
 
 
-def _seat_rows(game: Game, owner: str, finished_at: datetime) -> Iterator[dict[str, Any]]:
-    for seat, card in enumerate(game.cards):
-        yield {
-            "game_id": game.id,
-            "seat": seat + 1,
-            "owner": owner,
-            "finished_at": finished_at,
-            "mode": game.mode.id,
-            "joker": game.joker.id,
-            "player": player_key(game, seat),
-            "name": game.seats[seat].name,
-            "computer": computer_played(game, seat),
-            "won": int(game.won(seat)),
-            "place": game.places[seat],
-            "total": card.total,
-            "upper_bonus": card.upper_bonus,
-            "five_kind_bonus": card.five_kind_bonus,
-            "five_kinds": sum(five_alike(turn.dice) for turn in game.turns_of(seat)),
-            **{str(box): points for box, points in card.written.items()},
-        }
+def was_deleted(connection: Connection, owner: str, game_id: str) -> bool:
+    row = connection.execute(_ROW, {"game": game_id}).first()
+    return bool(row and row.deleted and row.owner == owner)
+
+
+def _try(connection: Connection, save: Save, cap: int | None) -> Receipt | None:
+    game = save.game
+    if not (row := connection.execute(_ROW, {"game": game.id}).first()):
+        return _insert(connection, save, cap)
+    if not (stored := Copy(row.id, row.owner, row.saved_at, row.record).game()):
+        # A record that cannot be read is left alone, and the game is kept beside it.
+        parted_at = None if row.deleted else (*save.continues, stamp(game))[0]
+        gone = Receipt(Outcome.DELETED, game.id)
+        return _branch(connection, save, cap, row.owner, parted_at, None) or gone
+    ours, theirs = stamp(game), stamp(stored)
+    if ours == theirs:
+        news = save.with_rolls and game.revision >= stored.revision and game != stored
+        return _swap(connection, save, row) if news else Receipt(Outcome.SAVED, game.id)
+    if theirs in save.continues or plays_on_from(game, stored):
+        return _swap(connection, save._replace(continues=(theirs, *save.continues)), row)
+    if save.by_revision:
+        if game.revision > stored.revision and (game.edits > stored.edits or not stored.over):
+            return _swap(connection, save, row)
+        return Receipt(Outcome.BEHIND, game.id, stored)
+    known = {*row.trail.split(), *stamps_on_the_way_to(stored)}
+    own = [each for each in (*save.continues, ours) if each not in known]
+    if ours in known or (save.refusable and own == [ours]):
+        return Receipt(Outcome.BEHIND, game.id, stored)
+    return _branch(connection, save, cap, row.owner, own[0], stored)
+
+
+def _branch(
+    connection: Connection,
+    save: Save,
+    cap: int | None,
+    owner: str,
+    parted_at: str | None,
+    other: Game | None,
+) -> Receipt | None:
+    """Save to the branch that this game already has, or else to a new one from `parted_at`."""
+    game = save.game
+    ids = [branch_id(game.id, each) for each in (*save.continues, stamp(game))]
+    branch = connection.scalar(sa.select(games.c.id).where(games.c.id.in_(ids)))
+    if not (branch := branch or (parted_at and branch_id(game.id, parted_at))):
+        return None
+    game = replace(game, id=branch)
+    copy = Copy(branch, owner, save.copy.saved_at, record.write(game))
+    receipt = put(connection, save._replace(game=game, copy=copy), cap)
+    if receipt.outcome == Outcome.SAVED:
+        return Receipt(Outcome.BRANCHED, branch, other)
+    return receipt
+
+
+def _insert(connection: Connection, save: Save, cap: int | None) -> Receipt | None:
+    game, copy = save.game, save.copy
+    stored_games = sa.select(sa.func.count()).where(~games.c.deleted)
+    if cap and connection.execute(stored_games).scalar_one() >= cap:
+        return Receipt(Outcome.AT_CAP, game.id)
+    dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
+    insert = dialect.insert(games).on_conflict_do_nothing().returning(games.c.id)
+    if not connection.scalar(insert, _values(save, "") | {"id": game.id, "owner": copy.owner}):
+        return None
+    if game.over:
+        results.add(connection, game, copy.owner, copy.saved_at)
+    return Receipt(Outcome.SAVED, game.id)
+
+
+def _swap(connection: Connection, save: Save, row: Row[Any]) -> Receipt | None:
+    game = save.game
+    values = _values(save, row.trail) | {"game": game.id, "was": row.record}
+    if not connection.execute(_SWAP, values).rowcount:
+        return None
+    if row.finished:
+        results.remove(connection, game.id)
+    if game.over:
+        results.add(connection, game, row.owner, save.copy.saved_at)
+    return Receipt(Outcome.SAVED, game.id)
+
+
+def _values(save: Save, trail: str) -> dict[str, Any]:
+    return {
+        "revision": save.game.revision,
+        "finished": save.game.over,
+        "saved_at": save.copy.saved_at,
+        "record": save.copy.record,
+        "trail": " ".join(dict.fromkeys([*trail.split(), *save.continues])),
+    }

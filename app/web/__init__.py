@@ -6,20 +6,9 @@ from typing import Any
 from flask import Flask
 
 from app.settings import ROOT
-from app.web import (
-    coach,
-    errors,
-    history,
-    language,
-    lobby,
-    play,
-    saving,
-    security,
-    session,
-    site,
-    templating,
-    urls,
-)
+from app.web import errors, language, security, templating, urls, waiting_room
+from app.web.store import saving, signing
+from app.web.views import coach, history, lobby, play, site
 
 
 def build(config: Mapping[str, Any]) -> Flask:
@@ -31,8 +20,9 @@ def build(config: Mapping[str, Any]) -> Flask:
         instance_path=str(config["INSTANCE"]),
     )
     app.config.update(config)
-    for part in (templating, language, urls, session, saving, security, errors):
+    for part in (templating, language, urls, signing, saving, waiting_room, security, errors):
         part.init_app(app)
     for pages in (site, lobby, play, coach, history):
         app.register_blueprint(pages.blueprint)
+    urls.redirect_restored_tabs(app)
     return app

@@ -6,7 +6,7 @@ from typing import Any, Self
 from app.game.errors import BadInput
 from app.game.game import Game
 from app.game.modes import Mode
-from app.game.scoring import JOKERS, Joker
+from app.game.scoring import Joker
 from app.game.seats import Kind, Seat
 from app.web.forms import LobbyForm
 
@@ -42,7 +42,7 @@ class Draft:
         ]
         numbers = {str(row): row for row in range(1, len(rows) + 1)}
         return cls(
-            JOKERS.get(form.joker.data or "", mode.joker),
+            form.joker.data or mode.joker,
             rows or [_BLANK],
             form.coach.data,
             form.real_dice.data,

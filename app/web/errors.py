@@ -10,7 +10,9 @@ from app.game.modes import Mode
 from app.game.words import Message
 from app.web import pages
 from app.web.security import MAX_BODY
-from app.web.session import Stale, current_game
+from app.web.store.cookie import current_game
+from app.web.store.saving import Stale
+from app.web.waiting_room import Full, StillWorking
 
 _NO_TOKEN = Message("The form’s security token failed. Allow cookies, then try again.")
 _UNREAD = Message("The request could not be read, so nothing changed.")
@@ -24,13 +26,14 @@ _ERRORS = {
     ),
     500: (
         Message("A die fell off the table"),
-        Message("Something went wrong on the server. Your game is safe."),
+        Message("Something went wrong on the server."),
     ),
 }
 
 
 def init_app(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
+    app.register_error_handler(StillWorking, _still_working)
     app.register_error_handler(CSRFError, _bad_token)
     app.register_error_handler(HTTPException, _http_error)
 
@@ -49,6 +52,14 @@ def _refused(refused: Refused) -> ResponseReturnValue:
     if mode := _posted_mode():
         return pages.after_refusal(mode, refused), status
     return error_page(status, Message("That cannot be done"), refused.message)
+
+
+def _still_working(reason: StillWorking) -> ResponseReturnValue:
+    if request.method == "POST" and (mode := _posted_mode()):
+        busy = Refused("The computer is still thinking. Tap again in a moment.")
+        return pages.after_refusal(mode, busy), 503
+    page = render_template("working.html", game=current_game())
+    return page, 503 if isinstance(reason, Full) else 202, {"Refresh": "1", "Retry-After": "1"}
 
 
 def _bad_token(_error: CSRFError) -> ResponseReturnValue:

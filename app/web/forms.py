@@ -1,12 +1,13 @@
 """The forms. They carry text to the game, whose own readers say what is wrong with it."""
 
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice, zip_longest
 from typing import Any, Self
 
 from flask import request
 from flask_wtf import FlaskForm
-from wtforms import BooleanField, Field, HiddenField, StringField
+from wtforms import BooleanField, Field, StringField
+from wtforms.form import BaseForm
 from wtforms.validators import ValidationError
 
 from app.game.dice import Held, read_held
@@ -19,14 +20,20 @@ from app.game.words import Message
 MAX_ROWS = 2 * max(mode.max_seats for mode in MODES.values())
 
 
-def one_of(choices: Container[object], otherwise: Message) -> Callable[[FlaskForm, Field], None]:
-    """As WTForms' AnyOf, which would turn the Message into plain English."""
+class ChoiceField(Field):
+    """Holds what the posted id stands for. SelectField would word its own, vaguer, error."""
 
-    def check(_form: FlaskForm, field: Field) -> None:
-        if field.data not in choices:
-            raise ValidationError(otherwise)
+    def __init__(self, choices: Mapping[str, object], otherwise: Message, **options: Any) -> None:
+        super().__init__(**options)
+        self.choices, self.otherwise, self.posted = choices, otherwise, ""
 
-    return check
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        self.posted = valuelist[0] if valuelist else ""
+        self.data = self.choices.get(self.posted)
+
+    def pre_validate(self, form: BaseForm) -> None:
+        if self.posted not in self.choices:
+            raise ValidationError(self.otherwise)
 
 
 class RowsField(Field):
@@ -43,8 +50,6 @@ class MoveForm(FlaskForm):
         def wrap_formdata(self, form: FlaskForm, formdata: object) -> object:
             # Text only: Flask-WTF would also take files and JSON.
             return request.form if request.method == "POST" else request.args
-
-    at = HiddenField()
 
     def checked(self) -> Self:
         if not self.validate():
@@ -65,8 +70,8 @@ class RollForm(HoldForm):
 
 
 class ScoreForm(MoveForm):
-    box = StringField(
-        validators=[one_of(BOXES, Message("There is no such box. Pick one on the card."))]
+    box = ChoiceField(
+        {str(box): box for box in BOXES}, Message("There is no such box. Pick one on the card.")
     )
 
 
@@ -87,10 +92,8 @@ class SeatsForm(MoveForm):
 
 class LobbyForm(SeatsForm):
     roll_off = BooleanField()
-    joker = StringField(
-        validators=[
-            one_of((None, "", *JOKERS), Message("There is no such Joker rule. See House rules."))
-        ]
+    joker = ChoiceField(
+        {"": None, **JOKERS}, Message("There is no such Joker rule. See House rules.")
     )
     coach = BooleanField()
     real_dice = BooleanField()

@@ -10,7 +10,7 @@ from flask import request
 from app.game.errors import BadInput
 from app.game.names import name_key, read_name
 from app.game.seats import Seat
-from app.web.session import set_lasting_cookie
+from app.web.store.signing import set_lasting_cookie
 
 _COOKIE = "tactics_lobby"
 _MOST_NAMES = 12

@@ -10,11 +10,11 @@ from app.game.errors import Refused
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import BadRows, Kind
-from app.history.shelf import Outcome
-from app.web import habits, saving
+from app.web import habits, owner
 from app.web.draft import Draft
 from app.web.forms import LobbyForm, SeatsForm
-from app.web.session import current_game, game_of, last_save
+from app.web.store import saving
+from app.web.store.cookie import current_game, game_of, last_save
 from app.web.urls import to_table
 
 
@@ -62,7 +62,8 @@ def lobby(mode: Mode, refused: Refused | None = None) -> str:
         alone=bool(refused) and [row.kind for row in named] == [Kind.HUMAN] and mode.min_seats > 1,
         earlier_names=usual.names,
         focus=request.args.get("row", type=int),
-        can_save=last_save() != Outcome.AT_CAP and not saving.archive().trouble,
+        last_save=last_save(),
+        trouble=saving.archive().trouble,
         **_faults(refused),
     )
 
@@ -82,14 +83,15 @@ def after_refusal(mode: Mode, refused: Refused) -> str:
 
 
 def _draw(game: Game, entry: Entry, **values: object) -> str:
-    saved, records = saving.after_the_game(game) if game.over else (last_save(), [])
+    receipt = saving.standing(game)
     corrects = bool(game.rolls) and (entry.corrects or not game.rolls_left)
     return render_template(
         f"play/{game.phase}.html",
         game=game,
         mode=game.mode,
-        saved=saved,
-        records=records,
+        receipt=receipt,
+        has_link=receipt and receipt.outcome in saving.ON_THE_SHELF and owner.may_open_shelf(),
+        records=saving.records_broken(game, receipt),
         entry=Entry(entry.faces, corrects) if game.dice_are_entered else None,
         **values,
     )

@@ -26,6 +26,11 @@ class Line(NamedTuple):
     points: int | None = None
 
 
+def at(game: Game | None) -> str:
+    """Names the game and its revision, so that a form can say which page it came from."""
+    return f"{game.id[:12]}.{game.revision}" if game else ""
+
+
 def players(game: Game) -> list[Player]:
     names = tuple(seat.name for seat in game.seats)
     return [

@@ -19,7 +19,6 @@ from app.history.players import computer_played
 from app.settings import ROOT
 from app.web import present
 from app.web.chart import polyline
-from app.web.session import at
 
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
 """The theme's colour for the browser's own bars, which cannot read it from the styles."""
@@ -43,7 +42,7 @@ def init_app(app: Flask) -> None:
         without_aside=_without_aside,
     )
     app.jinja_env.globals.update(
-        at=at,
+        at=present.at,
         computer_name=computer_name,
         computer_played=computer_played,
         faces_at=faces_at,

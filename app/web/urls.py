@@ -1,9 +1,10 @@
 """Addresses: the mode in a path, and static files that can be cached for good."""
 
 import hashlib
+import mimetypes
 from pathlib import Path
 
-from flask import Flask, url_for
+from flask import Flask, redirect, url_for
 from werkzeug import Response
 from werkzeug.routing import BaseConverter
 
@@ -27,6 +28,25 @@ class IdConverter(BaseConverter):
 def init_app(app: Flask) -> None:
     app.url_map.converters.update(mode=ModeConverter, id=IdConverter)
     app.config["SEND_FILE_MAX_AGE_DEFAULT"] = _A_YEAR
+    # Python takes these from the Windows registry, where other programs may have changed them.
+    for ending, kind in {
+        ".js": "text/javascript",
+        ".css": "text/css",
+        ".svg": "image/svg+xml",
+    }.items():
+        mimetypes.add_type(kind, ending)
+
+
+def redirect_restored_tabs(app: Flask) -> None:
+    """A phone that restores a tab asks for a form's address again, with GET."""
+
+    def restored_tab(mode: Mode | None = None, **_others: str) -> Response:
+        return to_table(mode) if mode else redirect(url_for("history.games"), 303)
+
+    rules = list(app.url_map.iter_rules())
+    pages = {rule.rule for rule in rules if "GET" in (rule.methods or ())}
+    for address in sorted({rule.rule for rule in rules} - pages):
+        app.add_url_rule(address, view_func=restored_tab)
 
 
 def static_path(folder: Path) -> str:

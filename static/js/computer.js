@@ -25,8 +25,8 @@ async function takeTurn() {
 	if (!form) return;
 	const cheering = one("[data-moment]");
 	await pause(PAUSE_MS.turn * (cheering ? 1.7 : 1));
-	// After a refusal or a lost connection, it waits to be asked.
-	if (form.isConnected && !one("[role=alert]")) form.requestSubmit();
+	// After a refusal or a lost connection, or in a game left behind, it waits to be asked.
+	if (form.isConnected && !one("[role=alert], [data-behind]")) form.requestSubmit();
 }
 
 // Shows the new page's frames on the old one, so that the score arrives last.

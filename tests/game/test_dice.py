@@ -1,9 +1,12 @@
+import hmac
 from collections import Counter
 
 import pytest
 
 from app.game.dice import keyed_dice, read_faces, read_held
 from app.game.errors import BadInput
+from app.game.scoring import BOXES
+from tests.support.notation import table
 
 ROLLS = [keyed_dice(b"seed")("game", turn, roll) for turn in range(6000) for roll in range(3)]
 
@@ -61,3 +64,22 @@ def test_bad_faces_are_refused_with_the_cause(typed, cause):
 def test_keep_lists_positions_1_to_5_each_once(keep):
     with pytest.raises(BadInput, match="positions from 1 to 5"):
         read_held(keep)
+
+
+@pytest.mark.parametrize("byte", range(252, 256))
+def test_bytes_that_would_favour_low_faces_are_passed_over(monkeypatch, byte):
+    monkeypatch.setattr(hmac, "digest", lambda *_: bytes([byte, 5] * 16))
+    assert keyed_dice(b"seed")("game", 0, 0) == (6,) * 5
+
+
+def test_every_roll_of_a_game_asks_for_dice_of_its_own():
+    asked, game = [], table()
+
+    def source(*roll):
+        asked.append(roll)
+        return (1, 2, 3, 4, 6)
+
+    for box in BOXES:
+        for _ in game.seats:
+            game = game.roll(source).roll(source).roll(source).score(box)
+    assert len(set(asked)) == 26 * 3

@@ -59,9 +59,14 @@ def test_an_illegal_move_is_refused_with_its_cause(turns, move, cause):
 def test_the_game_ends_with_the_last_box_and_takes_no_more_moves():
     game = everyone_plays(table(), *GOOD_CARD)
     assert (game.phase, [card.total for card in game.cards]) == ("over", [308, 308])
-    for move in (lambda: game.roll(seeded(0)), game.undo, lambda: game.score(Box.ONES)):
+    for move in (lambda: game.roll(seeded(0)), lambda: game.score(Box.ONES)):
         with pytest.raises(IllegalMove, match="over"):
             move()
+
+
+def test_the_last_box_can_be_undone():
+    game = everyone_plays(table(), *GOOD_CARD).undo()
+    assert (game.phase, game.player.name, game.winners) == ("turn", "Bob", ())
 
 
 def test_equal_totals_share_the_place():

@@ -35,7 +35,13 @@ def test_a_bad_name_is_refused_with_the_cause(typed, cause):
 
 
 @pytest.mark.parametrize(
-    "pair", [("Ann", "aNN"), ("Straße", "STRASSE"), ("Zoë", "ZOE\u0308"), ("Ann", "Ann\u200b")]
+    "pair",
+    [
+        ("Ann", "aNN"),
+        ("Straße", "STRASSE"),
+        ("Zoë", "ZOE\u0308"),
+        *(("Ann", f"Ann{mark}") for mark in ("\u200b", "\u200d", "\ufe0f", "\u3164", " \u200b")),
+    ],
 )
 def test_names_must_differ_in_more_than_case(pair):
     with pytest.raises(BadRows, match="Player 2: Player 1 already"):

@@ -51,10 +51,10 @@ def test_a_record_tells_every_roll_and_hold():
         (3, 3, 3, 4, 6),
     ]
     assert record.write(game).split("\n") == [
-        f"1 {game.id} 6 tactics none 0 coach",
+        f"2 {game.id} 6 tactics none 0 coach",
         "human Ann\thuman Bob",
         "",
-        "1--56 2---- 33346 3k",
+        "1--562----33346g",
         "--123 66645",
         "13",
     ]
@@ -63,13 +63,14 @@ def test_a_record_tells_every_roll_and_hold():
 @pytest.mark.parametrize(
     ("sound", "damaged", "cause"),
     [
-        ("1 ", "2 ", "format"),
-        ("11123 1s", "11173 1s", "damaged"),
-        ("22213 2s", "22213 1s", "already filled"),
+        ("2 ", "3 ", "format"),
+        ("11123a", "11173a", "damaged"),
+        ("22213b", "22213a", "already filled"),
         ("none 0", "none 2", "seat that does not exist"),
         ("\thuman Bob", "", "number of seats"),
         ("human Ann\thuman Bob", "sharp Ann\tsharp Bob", "wrong kind"),
-        ("ch\n", "ch\n12345", "too many turns"),
+        ("none 0", "none 0 left=2", "seat that does not exist"),
+        ("m\n", "m\n12345", "too many turns"),
     ],
 )
 def test_a_record_that_is_damaged_or_unknown_is_refused(sound, damaged, cause):

@@ -3,7 +3,8 @@
 import pytest
 
 from app.history import archive
-from app.web import saving
+from app.web.store import saving
+from tests.support.visitor import Visitor
 
 
 @pytest.fixture(autouse=True)
@@ -21,3 +22,9 @@ def make_app(make_app, database_url):
 @pytest.fixture
 def database(app):
     return app.extensions["archive"].database
+
+
+@pytest.fixture
+def household(make_app):
+    app = make_app(HOUSEHOLD=True)
+    return Visitor(app.test_client()), Visitor(app.test_client())

@@ -1,109 +1,17 @@
 """Whatever is wrong with the database, the game goes on and the next save that works catches up."""
 
 import socket
-import sqlite3
 import threading
-from contextlib import closing, contextmanager
 from pathlib import Path
 
-import psycopg
 import pytest
-import sqlalchemy as sa
 
-from app.history import archive, shelf
-from app.history.schema import VERSION, schema_version
+from app.history import outbox, shelf, stats
+from app.history.schema import VERSION
+from app.web.store import saving
 from tests.support.notation import table
+from tests.support.outages import away, full, locked, newer, only_postgres, only_sqlite, read_only
 from tests.support.visitor import Visitor
-
-only_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
-only_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
-
-
-def is_sqlite(database):
-    return database.engine.dialect.name == "sqlite"
-
-
-@contextmanager
-def every_connection_runs(database, statement):
-    def run(connection, _record):
-        connection.execute(statement)
-        connection.commit()
-
-    sa.event.listen(database.engine, "connect", run)
-    database.engine.dispose()
-    yield
-    sa.event.remove(database.engine, "connect", run)
-    database.engine.dispose()
-
-
-@contextmanager
-def locked(database, url, _request):
-    sqlite = is_sqlite(database)
-    other = sqlite3.connect(database.engine.url.database) if sqlite else psycopg.connect(url)
-    with closing(other):
-        other.execute("BEGIN EXCLUSIVE" if sqlite else "LOCK TABLE games")
-        yield
-
-
-def read_only(database, _url, _request):
-    setting = (
-        "PRAGMA query_only = 1" if is_sqlite(database) else "SET default_transaction_read_only = on"
-    )
-    return every_connection_runs(database, setting)
-
-
-@contextmanager
-def full(database, url, _request):
-    if is_sqlite(database):
-        # A trigger makes each save need more room than the limit on pages leaves.
-        with closing(sqlite3.connect(database.engine.url.database)) as other:
-            other.executescript(
-                "CREATE TABLE ballast (bytes); CREATE TRIGGER weigh BEFORE INSERT ON games"
-                " BEGIN INSERT INTO ballast VALUES (zeroblob(9000)); END"
-            )
-        with every_connection_runs(database, "PRAGMA max_page_count = 1"):
-            yield
-    else:
-        # PostgreSQL has no quota, so a trigger raises the error that a full disk gives.
-        with psycopg.connect(url, autocommit=True) as other:
-            other.execute(
-                "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql"
-                " AS 'BEGIN RAISE disk_full; END';"
-                " CREATE TRIGGER weigh BEFORE INSERT ON games EXECUTE FUNCTION no_room()"
-            )
-            yield
-            other.execute("DROP TRIGGER weigh ON games")
-
-
-@contextmanager
-def away(database, _url, request):
-    if is_sqlite(database):
-        file = Path(database.engine.url.database)
-        aside = file.rename(file.with_suffix(".aside"))
-        file.mkdir()
-        database.engine.dispose()
-        yield
-        file.rmdir()
-        aside.rename(file)
-    else:
-        request.getfixturevalue("postgres").stop()
-        try:
-            yield
-        finally:
-            request.getfixturevalue("postgres").start()
-
-
-@contextmanager
-def newer(database, _url, _request):
-    def set_version(version):
-        with database.engine.begin() as connection:
-            connection.execute(schema_version.update().values(version=version))
-
-    set_version(VERSION + 1)
-    yield
-    with database.engine.begin() as connection:
-        assert connection.scalar(sa.text("SELECT count(*) FROM games")) == 1
-    set_version(VERSION)
 
 
 @pytest.mark.parametrize(
@@ -113,7 +21,7 @@ def newer(database, _url, _request):
         (read_only, "read-only"),
         (full, "full"),
         (away, "cannot be reached"),
-        (newer, "schema version 2"),
+        (newer, f"schema version {VERSION + 1}"),
     ],
 )
 def test_play_goes_on_and_catches_up(
@@ -150,7 +58,7 @@ def test_a_damaged_file_is_never_touched(make_app, visitor, database, keep):
 
 @only_postgres
 def test_a_server_that_never_answers_holds_up_no_game(make_app, monkeypatch, caplog):
-    monkeypatch.setattr(archive, "AT_ONCE", 0.05)
+    monkeypatch.setattr(saving, "AT_ONCE", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"postgresql://ann:hunter2@127.0.0.1:{silent.getsockname()[1]}/games"
         visitor = Visitor(make_app(DATABASE_URL=url).test_client())
@@ -162,9 +70,9 @@ def test_a_server_that_never_answers_holds_up_no_game(make_app, monkeypatch, cap
 
 @only_sqlite
 def test_a_save_that_hangs_holds_up_no_move(visitor, monkeypatch):
-    released, save = threading.Event(), shelf.save
-    monkeypatch.setattr(archive, "AT_ONCE", 0.05)
-    monkeypatch.setattr(shelf, "save", lambda *a, **k: released.wait(60) and save(*a, **k))
+    released, put = threading.Event(), shelf.put
+    monkeypatch.setattr(saving, "AT_ONCE", 0.05)
+    monkeypatch.setattr(shelf, "put", lambda *a, **k: released.wait(60) and put(*a, **k))
     visitor.start()
     visitor.finish()
     released.set()
@@ -192,11 +100,62 @@ def test_the_results_get_their_link_once_a_waiting_save_has_caught_up(visitor, d
 
 
 def test_a_game_that_can_never_be_saved_blocks_no_other(visitor, monkeypatch):
-    cursed, save = table(), shelf.save
+    cursed, put = table(), shelf.put
 
-    def save_others(connection, game, **others):
-        return int("garbled") if game.id == cursed.id else save(connection, game, **others)
+    def put_others(connection, save, cap):
+        return int("garbled") if save.game.id == cursed.id else put(connection, save, cap)
 
-    monkeypatch.setattr(shelf, "save", save_others)
+    monkeypatch.setattr(shelf, "put", put_others)
     visitor.shelve(cursed, "12345 ls")
     assert [visitor.shelve(table(), "12345 ls")] == list(visitor.shelf())
+
+
+def test_a_fault_in_our_own_code_is_a_500_with_its_traceback(visitor, monkeypatch, caplog):
+    monkeypatch.setattr(stats, "stats", lambda *_: None + 1)
+    page = visitor.open("/stats")
+    assert (page.status, "damaged" in page.says()) == (500, False)
+    assert "TypeError" in caplog.text
+
+
+@only_sqlite
+@pytest.mark.parametrize(
+    ("garble", "unread"),
+    [("record = x'ff00'", 1), ("record = CAST(x'ff' AS TEXT)", 1), ("saved_at = 'soon'", 0)],
+)
+def test_one_garbled_cell_spoils_no_other_game(visitor, database, garble, unread):
+    garbled, sound = (visitor.shelve(table(), "12345 ls") for _ in range(2))
+    spoil = f"UPDATE games SET {garble} WHERE id = '{garbled}'"
+    database.run(lambda connection: connection.exec_driver_sql(spoil))
+    assert set(visitor.shelf()) == {garbled, sound}
+    assert visitor.page.says().count("cannot be read") == unread
+
+
+@only_postgres
+@pytest.mark.parametrize(("encoding", "alert"), [("SQL_ASCII", ""), ("LATIN1", "encoding")])
+def test_postgresql_in_another_encoding_works_or_names_the_cause(
+    make_app, postgres, encoding, alert
+):
+    visitor = Visitor(make_app(DATABASE_URL=postgres.new_database(encoding)).test_client())
+    visitor.shelve(table("Zoë", "🎲"), "12345 ls")
+    plain = visitor.shelve(table("Zoë", "Bob"), "12345 ls")
+    assert plain in visitor.shelf()
+    assert alert in visitor.page.alert
+    assert ("🎲" in visitor.page.says()) == (not alert)
+
+
+@only_postgres
+def test_a_link_to_postgresql_is_probed_so_that_a_dropped_one_is_noticed(database):
+    options = database.run(lambda it: it.connection.driver_connection.info.get_parameters())
+    silence = int(options["keepalives_interval"]) * int(options["keepalives_count"])
+    assert int(options["keepalives_idle"]) + silence <= 8
+
+
+@only_sqlite
+def test_the_health_check_tells_of_a_save_that_hangs(visitor, monkeypatch):
+    released = threading.Event()
+    monkeypatch.setattr(outbox, "_SILENT", 0.01)
+    monkeypatch.setattr(saving, "AT_ONCE", 0.05)
+    monkeypatch.setattr(shelf, "put", lambda *_, **__: released.wait(60) and 1 / 0)
+    visitor.shelve(table(), "12345 ls")
+    assert "not answering" in visitor.client.get("/healthz").json["saves"]
+    released.set()

@@ -6,7 +6,9 @@ import pytest
 from app.game.modes import CLASSIC
 from app.game.scoring import BOXES
 from app.game.seats import Kind, Seat
+from app.history import spreadsheet
 from tests.support.notation import GOOD_CARD, everyone_plays, play, table
+from tests.support.visitor import Visitor
 
 
 def finish(visitor, *chances, **options):
@@ -72,3 +74,33 @@ def test_no_name_can_act_as_a_formula(visitor, start):
     formulas = ["=1+1", "+1", "-1", "@SUM(1)", "＝1"]
     finish(visitor, *((start + formula, "11112") for formula in formulas))
     assert [row["player"] for row in sheet(visitor)] == [f"{start}'{each}" for each in formulas]
+
+
+def test_the_spreadsheet_and_the_records_hold_only_the_visitors_own_games(app, visitor):
+    stranger = Visitor(app.test_client())
+    finish(stranger, ("Cy", "66666"), ("Di", "11112"))
+    finish(visitor, ("Ann", "66665"), ("Bob", "11112"))
+    assert [row["player"] for row in sheet(visitor)] == ["Ann", "Bob"]
+    assert "Cy" not in visitor.open("/stats").says()
+    assert visitor.client.get("/games/names").json == ["Ann", "Bob"]
+
+
+def test_the_spreadsheet_streams_in_parts_that_miss_and_repeat_no_game(visitor, monkeypatch):
+    monkeypatch.setattr(spreadsheet, "_GAMES_IN_A_PART", 2)
+    for name in "ABCDE":
+        finish(visitor, (name, "66665"), mode=CLASSIC)
+    with visitor.client.get("/games.csv") as response:
+        assert len(list(response.iter_encoded())) == 3
+    assert [row["player"] for row in sheet(visitor)] == list("EDCBA")
+
+
+def test_past_games_the_records_and_the_spreadsheet_follow_an_undo_of_the_last_box(visitor):
+    game = everyone_plays(table(), *GOOD_CARD[:-2])
+    game_id = visitor.shelve(play(game, "66666 5k", "11122 ch", "11122 ch"), "66666 5k")
+    assert visitor.tap("[data-undo] button").hook("phase") == "turn"
+    assert (visitor.shelf(), sheet(visitor)) == ({game_id: "unfinished"}, [])
+    assert "No records yet" in visitor.open("/stats").says()
+    visitor.open()
+    visitor.roll()
+    totals = visitor.score().each("data-total")
+    assert [row["total"] for row in sheet(visitor)] == totals

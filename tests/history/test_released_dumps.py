@@ -1,21 +1,80 @@
 """Every later version must open these. Add fixtures for a new schema; never change the old."""
 
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from app.game.names import name_key
+from app.history import migrations
+from app.history.database import Unavailable
+from app.history.schema import metadata, seats
+from tests.support.visitor import signer
 
 FINISHED, UNFINISHED = "a" * 32, "b" * 32
 
 
-def test_a_frozen_dump_opens_whole_and_plays_on(visitor, database):
+def restore(database, change=lambda dump: dump):
     dialect = database.engine.dialect.name
     dump = (Path(__file__).parents[1] / f"fixtures/v1/{dialect}.sql").read_text("utf-8")
     with closing(database.engine.raw_connection()) as raw:
-        getattr(raw, "executescript" if dialect == "sqlite" else "execute")(dump)
+        getattr(raw, "executescript" if dialect == "sqlite" else "execute")(change(dump))
         raw.commit()
+
+
+def test_a_frozen_dump_opens_whole_and_plays_on(visitor, database):
+    restore(database)
+    database.run(lambda connection: None)  # The upgrade, which a busy test machine may be slow at.
     visitor.client.set_cookie("tactics_owner", "0123456789abcdef" * 2)
     assert visitor.open(f"/games/{FINISHED}").each("data-total") == ["291", "314"]
+    assert len(visitor.client.get("/games.csv").text.splitlines()) == 3
+    assert visitor.open(f"/games/{FINISHED}/review").each("data-review") == ["Ann", "Zoë 🎲"]
     assert "Zoë 🎲 1 – 0 Ann" in visitor.open("/stats").says()
     assert visitor.shelf() == {UNFINISHED: "unfinished", FINISHED: "finished"}
     assert visitor.tap("[action$=resume] button").each("data-total") == ["19", "0"]
     visitor.finish()
     assert visitor.shelf()[UNFINISHED] == "finished"
+
+
+def test_a_cookie_of_version_1_goes_on_with_its_copy_on_the_shelf(app, visitor, database):
+    restore(database)
+    database.run(lambda connection: None)
+    text = f"1 {UNFINISHED} 4 tactics none 0\nhuman Ann\thuman Bob\n\n1--56 33346 3k\n12345\n"
+    visitor.client.set_cookie("tactics", signer(app).dumps({"game": text, "saved": None}))
+    visitor.client.set_cookie("tactics_owner", "0123456789abcdef" * 2)
+    assert not visitor.open().select(".notice")
+    assert visitor.score("large_straight").status == 200
+    assert list(visitor.shelf()) == [UNFINISHED, FINISHED]
+    assert "Ann 19 BBob 40" in visitor.page.says("[data-state=unfinished]")
+
+
+def test_workers_that_upgrade_at_once_reach_the_schema_of_a_new_database(make_app, database):
+    restore(database, lambda dump: dump.replace("'person ann'", "'person ann❤\ufe0f'"))
+    workers = [make_app().extensions["archive"].database for _ in range(3)]
+
+    def differences(worker):
+        while True:
+            with suppress(Unavailable):  # Locked, while another upgrades.
+                return worker.run(
+                    lambda it: compare_metadata(MigrationContext.configure(it), metadata)
+                )
+
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(differences, workers, timeout=60)) == [[]] * 3
+    players = database.run(lambda it: it.scalars(sa.select(seats.c.player)).all())
+    assert "person " + name_key("Ann❤\ufe0f") in players
+
+
+def test_an_upgrade_that_fails_half_way_changes_nothing(database, monkeypatch):
+    restore(database)
+    upgrade = migrations.upgrade
+    monkeypatch.setattr(migrations, "upgrade", lambda *arguments: upgrade(*arguments) or 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        database.run(lambda connection: None)
+    inspector = sa.inspect(database.engine)
+    assert sorted(inspector.get_table_names()) == ["games", "schema_version", "seats"]
+    assert "trail" not in [column["name"] for column in inspector.get_columns("games")]

@@ -1,10 +1,9 @@
 from functools import partial
 
-import pytest
-
 from app.game import record
+from app.game.seats import Seat
 from app.history import shelf
-from app.history.schema import games
+from app.history.schema import games, metadata
 from app.history.shelf import Copy, Outcome
 from tests.support.notation import GOOD_CARD, everyone_plays, play, table
 from tests.support.visitor import Visitor
@@ -20,12 +19,6 @@ def save(database, game):
 
 def stored(database, game):
     return database.run(partial(shelf.find, game_id=game.id)).game()
-
-
-@pytest.fixture
-def household(make_app):
-    app = make_app(HOUSEHOLD=True)
-    return Visitor(app.test_client()), Visitor(app.test_client())
 
 
 def test_a_save_never_overwrites_a_higher_revision_and_saving_twice_makes_one_game(database):
@@ -71,6 +64,7 @@ def test_a_replaced_game_is_resumed_on_another_device_with_its_dice_and_holds(ho
 def test_resuming_shelves_the_game_that_it_replaces(visitor):
     first = visitor.shelve(table(), "12345 ls")
     visitor.start("Cy", "Di")
+    visitor.roll()
     second = visitor.game.id
     visitor.shelf()
     visitor.tap("[action$=resume] button")
@@ -82,16 +76,6 @@ def test_resuming_the_game_in_play_does_not_take_it_back_to_its_copy(visitor):
     visitor.roll()
     visitor.shelf()
     assert visitor.tap("[action$=resume] button").hook("rolls") == "1"
-
-
-def test_a_device_that_has_fallen_behind_is_told(household):
-    phone, tablet = household
-    phone.shelve(table(), "12345 ls")
-    tablet.shelf()
-    tablet.tap("[action$=resume] button")
-    tablet.take_turn()
-    tablet.take_turn()
-    assert "further on another device" in phone.take_turn().says()
 
 
 def test_a_finished_game_has_a_link_that_anyone_may_read(app, visitor):
@@ -161,7 +145,51 @@ def test_at_the_cap_play_goes_on_and_says_that_the_game_was_not_saved(make_app):
 
 def test_a_record_from_a_newer_version_is_listed_but_left_alone(visitor, database):
     game_id = visitor.shelve(table(), "12345 ls")
-    newer = "2" + record.write(visitor.game)[1:]
+    newer = "9" + record.write(visitor.game)[1:]
     database.run(lambda connection: connection.execute(games.update().values(record=newer)))
     assert "cannot be read" in visitor.open("/games").says()
     assert "newer version" in visitor.post(f"/games/{game_id}/resume", visitor.page.fields()).alert
+
+
+def test_the_cap_is_logged_and_reported_and_games_never_rolled_in_take_none_of_it(make_app, caplog):
+    visitor = Visitor(make_app(MAX_GAMES=1).test_client())
+    for _ in range(3):
+        visitor.start()
+    assert (visitor.shelf(), visitor.client.get("/healthz").json["saves"]) == ({}, "ok")
+    first, _ = (visitor.shelve(table(), "12345 ls") for _ in range(2))
+    assert "TACTICS_MAX_GAMES" in visitor.client.get("/healthz").json["saves"]
+    assert "TACTICS_MAX_GAMES" in caplog.text
+    visitor.post(f"/games/{first}/delete", visitor.page.fields())
+    assert visitor.client.get("/healthz").json["saves"] == "ok"
+    assert [visitor.shelve(table(), "12345 ls")] == list(visitor.shelf())
+
+
+def test_deleting_twice_leads_to_the_same_page_and_says_that_it_is_gone(household, database):
+    visitor = household[0]
+    for _ in range(22):
+        save(database, table())
+    listed = visitor.open("/games?page=2")
+    for _ in range(2):
+        visitor.page = listed
+        page = visitor.tap("[action$=delete] button")
+        assert (page.each("data-game"), page.says(".notice")) == (
+            listed.each("data-game")[1:],
+            "The game has been deleted.",
+        )
+    assert len(visitor.tap("[action$=delete] button").each("data-game")) == 20
+
+
+def test_a_deleted_game_leaves_no_name_behind(visitor, database):
+    game_id = visitor.shelve(nearly_over("Zebedee", "Bob"), "66665 ch")
+    visitor.post(f"/games/{game_id}/delete", visitor.page.fields())
+    rows = database.run(lambda it: [it.execute(t.select()).all() for t in metadata.sorted_tables])
+    assert game_id in repr(rows)
+    assert "zebedee" not in repr(rows).lower()
+
+
+def test_a_program_that_saves_through_the_archive_can_undo_and_rename(app, database):
+    game = play(table(), "12345 ls")
+    for each in (game, game.undo(), game.undo().reseat([Seat("Cy"), Seat("Di")])):
+        assert app.extensions["archive"].save(each, "household") == Outcome.SAVED
+        assert stored(database, game) == each
+    assert app.extensions["archive"].save(game, "household") == Outcome.BEHIND

@@ -1,14 +1,20 @@
+import errno
+import mimetypes
+import os
 import signal
 import socket
 import stat
 import subprocess
-from contextlib import closing
+import sys
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import ifaddr
 import pytest
 
-from app import cli
+from app import cli, create_app
+from app.server import listen
+from app.settings import BadSetting
 from tests.support.server import CHECKOUT, TACTICS, Server, environment, remote_visitor
 
 
@@ -54,6 +60,7 @@ def test_a_port_in_use_gets_one_line_that_says_what_to_do(tmp_path):
         ({"MAX_GAMES": "many"}, "whole number"),
         ({"DATABASE_URL": "mysql://ann:secret@localhost/games"}, "postgresql://"),
         ({"DATABASE_URL": "secret"}, "postgresql://"),
+        ({"TRUSTED_HOSTS": "*.example.org"}, "whole host names"),
         ({"LAN": "perhaps"}, "not a valid boolean"),
     ],
 )
@@ -88,8 +95,12 @@ def test_lan_says_that_it_listens_and_prints_a_qr_code(tmp_path):
     assert len(server.output.splitlines()) > 15
 
 
-def test_lan_offers_the_wifi_address_before_any_other(monkeypatch, capsys):
-    addresses = {"lo": "127.0.0.1", "docker0": "192.168.9.1", "wlan0": "10.0.0.7"}
+@pytest.mark.parametrize(
+    "virtual",
+    ["docker0", "bridge100", "VMware Virtual Ethernet Adapter for VMnet8", "vEthernet (WSL)"],
+)
+def test_lan_offers_the_wifi_address_before_any_other(monkeypatch, capsys, virtual):
+    addresses = {"lo": "127.0.0.1", virtual: "192.168.9.1", "wlan0": "10.0.0.7"}
     adapters = [
         SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip), SimpleNamespace(ip=("::1",))])
         for name, ip in addresses.items()
@@ -110,3 +121,53 @@ def test_a_request_far_past_the_limits_is_refused_without_its_body(tmp_path, hea
         connection.putheader(header, value)
         connection.endheaders()
         assert connection.getresponse().status == status
+
+
+@pytest.mark.parametrize("code", [errno.EADDRINUSE, errno.EACCES])
+def test_with_no_port_given_the_next_free_one_is_taken(monkeypatch, code):
+    def bind(address, **_):
+        if address[1] < 5002:
+            raise OSError(code, "taken")
+        return address
+
+    monkeypatch.setattr(socket, "create_server", bind)
+    assert listen("127.0.0.1", None) == ("127.0.0.1", 5002)
+    with pytest.raises(BadSetting, match="Port 5000 is in use"):
+        listen("127.0.0.1", 5000)
+
+
+def test_it_starts_without_hard_links_and_serves_scripts_whatever_windows_says(
+    tmp_path, monkeypatch
+):
+    monkeypatch.delattr(os, "link")
+    mimetypes.add_type("text/plain", ".js")
+    app = create_app({"INSTANCE": tmp_path})
+    with app.test_client().get(f"{app.static_url_path}/js/main.js") as script:
+        assert script.mimetype == "text/javascript"
+
+
+def test_with_few_files_allowed_more_connections_wait_and_none_fails(tmp_path):
+    command = ("sh", "-c", 'ulimit -n 256 && exec "$@"', "sh", *TACTICS)
+    with Server("--instance", tmp_path, command=command) as server, ExitStack() as stack:
+        connections = [stack.enter_context(closing(server.connect())) for _ in range(300)]
+        for connection in connections:
+            connection.connect()
+        for connection in connections:
+            connection.request("GET", "/games")
+            assert connection.getresponse().status == 200
+            connection.close()
+
+
+def test_make_names_a_python_that_is_too_old_and_then_works_with_a_newer_one(tmp_path):
+    def make(python):
+        target = ["make", "-f", CHECKOUT / "Makefile", ".venv/.python", f"PYTHON={python}"]
+        return subprocess.run(target, cwd=tmp_path, capture_output=True, text=True)
+
+    old = tmp_path / ".venv/bin/python"
+    old.parent.mkdir(parents=True)
+    pretend = "import sys; sys.version_info = (3, 9); exec(sys.argv[2])"
+    old.write_text(f"#!/bin/sh\nexec {sys.executable} -c '{pretend}' \"$@\"\n")
+    old.chmod(0o755)
+    assert make(old).stderr.startswith("Tactics needs Python 3.11 or later.")
+    assert make(sys.executable).returncode == 0
+    assert (tmp_path / ".venv/bin/pip").exists()

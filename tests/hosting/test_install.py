@@ -1,8 +1,10 @@
 """Installed outside the checkout, the command plays a whole game with its templates and styles."""
 
+import re
 import subprocess
 import sys
 import tarfile
+import tomllib
 
 import pytest
 
@@ -41,3 +43,12 @@ def test_an_installed_copy_plays_a_whole_game(request, tmp_path, monkeypatch, so
         for named in visitor.finish().select("link"):
             assert visitor.client.get(named["href"]).status_code == 200
     assert list((tmp_path / "home").rglob("tactics-dice/secret_key"))
+
+
+def test_all_that_the_app_imports_is_declared():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    declared = {re.match(r"[\w-]+", each)[0].replace("-", "_") for each in project["dependencies"]}
+    source = "\n".join(file.read_text("utf-8") for file in CHECKOUT.glob("app/**/*.py"))
+    imported = set(re.findall(r"^\s*(?:from (\w+)\S* import|import (\w+))", source, re.MULTILINE))
+    names = {name for pair in imported for name in pair if name}
+    assert names - sys.stdlib_module_names - {"app", "_typeshed"} == declared - {"jinja2"}

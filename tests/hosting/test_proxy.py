@@ -1,11 +1,14 @@
 """Behind a real nginx on loopback, with https, a path prefix and the manual's own settings."""
 
 import http.client
+import re
 import shutil
 import socket
 import ssl
 import subprocess
 import time
+from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -18,10 +21,7 @@ http {
     access_log off;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
     uwsgi_temp_path .; scgi_temp_path .;
-    server {
-        listen 127.0.0.1:PORT ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem;
-        LOCATION
-    }
+    include site.conf;
 }
 """
 CERTIFY = (
@@ -41,16 +41,20 @@ def visitor(tmp_path, lacking):
         port = free.getsockname()[1]
     options = ("--public", "--trusted-proxy", "127.0.0.1", "--url-prefix", "/dice")
     with Server("--instance", tmp_path, *options) as server:
-        location = (CHECKOUT / "docs/nginx.conf").read_text().replace("5000", str(server.port))
+        site = (CHECKOUT / "docs/nginx.conf").read_text()
+        ours = {"5000": server.port, "443": f"127.0.0.1:{port}", "/etc/ssl/tactics": tmp_path}
+        (tmp_path / "site.conf").write_text(
+            re.sub("|".join(ours), lambda it: str(ours[it[0]]), site)
+        )
         config = tmp_path / "nginx.conf"
-        config.write_text(CONFIG.replace("PORT", str(port)).replace("LOCATION", location))
+        config.write_text(CONFIG)
         with subprocess.Popen([nginx, "-p", tmp_path, "-c", config]) as proxy:
             while not (tmp_path / "nginx.pid").exists():
                 assert proxy.poll() is None
                 time.sleep(0.02)
-            visitor = remote_visitor(
-                lambda: http.client.HTTPSConnection("127.0.0.1", port, context=trust)
-            )
+            connect = partial(http.client.HTTPSConnection, "127.0.0.1", port, context=trust)
+            visitor = remote_visitor(connect)
+            visitor.connect = connect
             visitor.table, visitor.origin = "/dice/play/classic", f"https://127.0.0.1:{port}"
             yield visitor
             proxy.terminate()
@@ -74,8 +78,25 @@ def test_cookies_are_secure_and_every_link_and_redirect_keeps_the_prefix(visitor
     addresses = {manifest["start_url"], *(icon["src"] for icon in manifest["icons"])}
     for page in pages:
         addresses |= {*page.each("href"), *page.each("src"), *page.each("action")}
-    for address in addresses:
+    for address in (each for each in addresses if not each.startswith("#")):
         assert address.startswith("/dice/")
         assert visitor.client.get(address, follow_redirects=True).status_code == 200
     refused = visitor.client.post(f"{visitor.table}/roll", headers={"Origin": visitor.origin})
     assert (refused.status_code, 'data-phase="over"' in refused.text) == (400, True)
+
+
+def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):
+    visitor.start()
+    flood = [visitor.client.post(f"{visitor.table}/start").status_code for _ in range(60)]
+    assert (429 in flood[:20], flood[-1]) == (False, 429)
+    assert visitor.take_turn().hook("phase") == "pass"
+
+
+def test_a_flood_of_any_request_is_turned_away(visitor):
+    with closing(visitor.connect()) as connection:
+        for _ in range(5000):
+            connection.request("GET", "/dice/healthz")
+            with connection.getresponse() as answer:
+                if answer.read() and answer.status == 429:
+                    return
+    pytest.fail("The limit was never reached.")

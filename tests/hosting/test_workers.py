@@ -45,7 +45,7 @@ def test_workers_that_start_at_once_on_an_empty_folder_agree(tmp_path, database_
         visitor.start()
         visitor.take_turn()
         assert [len(visitor.shelf()) for _ in workers] == [1] * 4
-    assert [file.name for file in (tmp_path / "new").iterdir()] == ["secret_key"]
+    assert [file.name for file in (tmp_path / "new").rglob("*") if file.is_file()] == ["secret_key"]
     assert not any("Traceback" in server.output for server in workers)
 
 

@@ -100,7 +100,7 @@ class Visitor:
     def sit_at(self, game):
         """Take up a game that a test has scripted."""
         with self.client.session_transaction() as session:
-            session.update(game=record.write(game), saved=None)
+            session.update(game=record.write(game), saved=None, continues="")
         self.table = f"/play/{game.mode.id}"
         return self.open()
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from app.game.seats import Kind, Seat
-from app.web import lobby
+from app.web.views import lobby
 from tests.support.notation import play, play_at_random, table
 from tests.support.server import CHECKOUT
 from tests.support.visitor import Visitor
@@ -47,6 +47,8 @@ def test_the_review_adds_up_for_every_seat_but_only_once_the_game_is_over(visito
         assert 253.9702 + float(luck) - float(cost) == pytest.approx(int(total), abs=0.02)
     luckier = max(page.select("[data-review]"), key=lambda tag: float(tag["data-luck"]))
     assert f"{luckier['data-review']} rolled best" in page.says()
+    surer = min(page.select("[data-review]"), key=lambda tag: float(tag["data-cost"]))
+    assert f"{surer['data-review']} played best" in page.says()
     assert (len(page.select("svg.chart polyline")), page.select("q")) == (2, [])
 
 

@@ -1,6 +1,7 @@
 """No text upsets a parser, and no field, header or cookie gives a 500 or changes a game."""
 
 import io
+import unicodedata
 from contextlib import suppress
 from urllib.parse import quote
 
@@ -35,6 +36,21 @@ def test_faces_are_five_from_1_to_6_or_refused(text):
         assert set(dice) <= set(range(1, 7))
 
 
+@given(st.tuples(*[st.integers(1, 6)] * 5), st.sampled_from(["", " ", ", ", "-"]))
+def test_any_five_faces_are_accepted(dice, separator):
+    assert read_faces(separator.join(map(str, dice))) == dice
+
+
+@given(st.lists(st.integers(1, 5), unique=True))
+def test_any_positions_can_be_held(positions):
+    assert read_held("".join(map(str, positions))) == set(positions)
+
+
+@given(st.text(st.characters(categories=["Lu", "Ll", "Nd"]), min_size=1, max_size=20))
+def test_any_letters_and_digits_make_a_name(text):
+    assert read_name(text) == unicodedata.normalize("NFC", text)
+
+
 @given(any_text)
 def test_holds_are_positions_or_refused(text):
     with suppress(BadInput):
@@ -54,9 +70,10 @@ def test_a_name_that_is_accepted_is_stable_and_survives_the_record(text):
 @given(
     start=st.integers(0, len(RECORD)),
     cut=st.sampled_from([0, 1, 1, 2, 9, 21]),
-    patch=st.text("0123456-*, \t\nsk", max_size=2) | any_text,
+    patch=st.text("0123456-=, \t\nakM", max_size=2) | any_text,
 )
 def test_a_mangled_record_is_refused_or_is_a_game_that_can_be_shown(visitor, start, cut, patch):
+    assert record.read(RECORD) == GAME
     try:
         game = record.read(RECORD[:start] + patch + RECORD[start + cut :])
     except BadRecord:

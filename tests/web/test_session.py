@@ -2,6 +2,7 @@
 
 import random
 import time
+from base64 import b64encode
 from dataclasses import replace
 
 import pytest
@@ -11,6 +12,8 @@ from app.game.modes import CLASSIC
 from app.game.names import read_name
 from app.game.seats import Kind, Seat
 from app.game.turn import Turn
+from app.history.outbox import Outbox
+from app.history.shelf import Outcome, Receipt
 from tests.support.notation import falling, play, play_at_random, table
 from tests.support.server import KEY
 from tests.support.visitor import Visitor, signer
@@ -54,6 +57,13 @@ def test_a_page_left_open_for_a_year_plays_on(visitor, monkeypatch):
     assert visitor.roll().hook("phase") == "turn"
 
 
+def test_a_game_goes_on_when_the_servers_clock_steps_back(visitor, monkeypatch):
+    visitor.start()
+    earlier = time.time() - 3600
+    monkeypatch.setattr(time, "time", lambda: earlier)
+    assert visitor.roll().hook("phase") == "turn"
+
+
 def test_the_cookie_outlives_the_browser_and_is_kept_from_scripts(visitor):
     visitor.start()
     cookie = visitor.client.get_cookie("tactics")
@@ -61,7 +71,9 @@ def test_the_cookie_outlives_the_browser_and_is_kept_from_scripts(visitor):
     assert (cookie.http_only, cookie.same_site, cookie.secure) == (True, "Lax", False)
 
 
-@pytest.mark.parametrize("game", ["2 from the future", "1 torn", FILLED_TWICE, 7, {"a": [1]}, None])
+@pytest.mark.parametrize(
+    "game", ["3 from the future", "1 torn", FILLED_TWICE, 7, {"a": [1]}, None], ids=range(6)
+)
 def test_a_signed_cookie_that_cannot_be_read_leads_to_the_lobby(app, game):
     visitor = with_cookie(app, signer(app).dumps({"game": game}))
     assert visitor.open().hook("phase") == "lobby"
@@ -83,7 +95,7 @@ def test_an_open_page_plays_on_through_a_change_of_key(make_app, visitor):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_the_costliest_game_fits_in_a_cookie(visitor, seed):
+def test_the_costliest_game_fits_in_a_cookie(visitor, monkeypatch, seed):
     rng = random.Random(seed)
     # Random code points beyond the BMP are the longest when escaped, and compress the worst.
     names = ["".join(chr(rng.randrange(0x30000, 0xDFFFD)) for _ in range(20)) for _ in range(12)]
@@ -93,7 +105,11 @@ def test_the_costliest_game_fits_in_a_cookie(visitor, seed):
     game = table(*seats, names[-1], mode=CLASSIC, source=throws, coach=True)
     game = play_at_random(game, seed, turns=155, rolls=3)
     turns = tuple(Turn("*" * rng.randrange(2) + turn.lstrip("*")) for turn in game.turns)
-    page = visitor.sit_at(play(replace(game, turns=turns), "12345 23456 13356"))
+    game = play(replace(game, turns=turns), "12345 23456 13356")
+    page = visitor.sit_at(replace(game, revision=10**8, edits=10**8))
+    with visitor.client.session_transaction() as session:  # As after a long outage.
+        session["continues"] = " ".join(b64encode(rng.randbytes(3)).decode() for _ in range(99))
+    monkeypatch.setattr(Outbox, "send", lambda _, save, *a, **k: Receipt(Outcome.WAITING, game.id))
     fields = page.fields() | {"box": next(iter(page.offers))}
     response = visitor.client.post("/play/classic/score", data=fields)
     assert response.status_code == 303

@@ -6,11 +6,11 @@ from werkzeug import Response
 from app.coach.tables import build_ahead
 from app.game.game import Game
 from app.game.modes import Mode
-from app.game.scoring import JOKERS
 from app.game.seats import read_seats
-from app.web import habits, pages, saving, session
+from app.web import habits, moves, pages
 from app.web.draft import Draft
-from app.web.forms import LobbyForm, MoveForm, SeatsForm
+from app.web.forms import LobbyForm, SeatsForm
+from app.web.store import cookie, saving
 
 blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
 
@@ -24,7 +24,7 @@ def new(mode: Mode) -> str:
 def edit(mode: Mode) -> Response:
     """The lobby's own buttons with scripts off. What was typed travels on in the address."""
     form = LobbyForm()
-    session.check_at(form.at.data, session.current_game())
+    moves.check_at(cookie.current_game())
     draft = Draft.typed(form.checked(), mode)
     if form.edit.data == "rules":
         return redirect(url_for("site.rules", mode=mode.id, **draft.query()), 303)
@@ -35,13 +35,13 @@ def edit(mode: Mode) -> Response:
 @blueprint.post("/start")
 def start(mode: Mode) -> Response:
     form = LobbyForm()
-    session.check_at(form.at.data, session.current_game())
+    moves.check_at(cookie.current_game())
     seats = read_seats(form.checked().rows(), skip_blank=True)
     game = Game.start(
         mode,
         list(seats.values()),
-        session.dice_source(),
-        joker=JOKERS.get(form.joker.data or ""),
+        moves.dice_source(),
+        joker=form.joker.data,
         roll_off=form.roll_off.data,
         coach=form.coach.data,
         real_dice=form.real_dice.data,
@@ -53,7 +53,7 @@ def start(mode: Mode) -> Response:
 
 @blueprint.post("/rematch")
 def rematch(mode: Mode) -> Response:
-    return _begin(session.game_at(mode, MoveForm().at.data).rematch())
+    return _begin(moves.posted_game(mode).rematch())
 
 
 @blueprint.get("/players")
@@ -63,23 +63,19 @@ def players(mode: Mode) -> str:
 
 @blueprint.post("/seats")
 def reseat(mode: Mode) -> Response:
-    form = SeatsForm()
-    game = session.game_at(mode, form.at.data)
-    rows = form.checked().rows(kinds=[seat.kind for seat in game.seats])
-    game = game.reseat(list(read_seats(rows, skip_blank=False).values()))
-    if game.turns:
-        saving.keep_and_save(game)
-    else:
-        session.keep(game)
-    return _to_table(game)
+    def move(game: Game) -> Game:
+        rows = SeatsForm().checked().rows(kinds=[seat.kind for seat in game.seats])
+        return _prepared(game.reseat(list(read_seats(rows, skip_blank=False).values())))
+
+    return moves.make(mode, move)
 
 
 def _begin(game: Game) -> Response:
-    saving.replace_game(game)
-    return _to_table(game)
+    saving.begin(_prepared(game))
+    return pages.accepted(game)
 
 
-def _to_table(game: Game) -> Response:
+def _prepared(game: Game) -> Game:
     if game.coach or any(seat.is_computer for seat in game.seats):
         build_ahead(game.joker)
-    return pages.accepted(game)
+    return game

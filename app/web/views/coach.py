@@ -6,8 +6,9 @@ from flask.typing import ResponseReturnValue
 from app.game.errors import IllegalMove
 from app.game.game import Game
 from app.game.modes import Mode
+from app.web import waiting_room
 from app.web.chart import Chart
-from app.web.session import game_of
+from app.web.store.cookie import game_of
 from app.web.urls import to_table
 
 blueprint = Blueprint("coach", __name__, url_prefix="/play/<mode:mode>")
@@ -20,6 +21,7 @@ def hint(mode: Mode) -> ResponseReturnValue:
         return to_table(mode)
     if not game.coach:
         raise IllegalMove("This game has no coach. Tick “Coach” in the lobby to get hints.")
+    waiting_room.await_solver(game.joker)
     from app.coach.hints import hints
 
     return render_template("coach/hint.html", game=game, mode=mode, hints=hints(game))
@@ -34,6 +36,12 @@ def review(mode: Mode) -> ResponseReturnValue:
 
 
 def review_page(game: Game, results: str) -> str:
+    waiting_room.await_solver(game.joker)
+    with waiting_room.in_turn():
+        return _review_page(game, results)
+
+
+def _review_page(game: Game, results: str) -> str:
     from app.coach.review import leaders, review
 
     reviews = review(game)

@@ -5,8 +5,8 @@ from flask import Blueprint, Response, jsonify, render_template, url_for
 from app.game.modes import Mode
 from app.web.draft import Draft
 from app.web.forms import LobbyForm
-from app.web.saving import archive
-from app.web.session import current_game, game_of
+from app.web.store import saving
+from app.web.store.cookie import current_game, game_of
 from app.web.templating import FELT
 
 blueprint = Blueprint("site", __name__)
@@ -14,7 +14,8 @@ blueprint = Blueprint("site", __name__)
 
 @blueprint.get("/")
 def home() -> str:
-    return render_template("home.html", game=current_game())
+    game = current_game()
+    return render_template("home.html", game=game, receipt=game and saving.standing(game))
 
 
 @blueprint.get("/play/<mode:mode>/rules")
@@ -27,7 +28,9 @@ def rules(mode: Mode) -> str:
 @blueprint.get("/healthz")
 def health() -> Response:
     """Always 200 while the process serves: play goes on without the database."""
-    return jsonify(status="ok", saves=archive().trouble or "ok")
+    archive = saving.archive()
+    at_cap = archive.outbox.at_cap and "New games are not saved: TACTICS_MAX_GAMES is reached."
+    return jsonify(status="ok", saves=archive.trouble or at_cap or "ok")
 
 
 @blueprint.get("/manifest.webmanifest")

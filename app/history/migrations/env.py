@@ -1,0 +1,6 @@
+"""Alembic runs this file for each command."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"])
+context.run_migrations()

@@ -1,0 +1,45 @@
+"""The rows of a finished game in the `seats` table, which records and the CSV add up."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection
+
+from app.game.game import ROUNDS, Game
+from app.game.scoring import BOXES, five_alike
+from app.history.players import computer_played, player_key
+from app.history.schema import seats
+
+
+def add(connection: Connection, game: Game, owner: str, finished_at: datetime) -> None:
+    shared = {
+        "game_id": game.id,
+        "owner": owner,
+        "finished_at": finished_at,
+        "mode": game.mode.id,
+        "joker": game.joker.id,
+        "short": game.rounds < ROUNDS,
+    }
+    rows = [shared | _of_seat(game, seat) for seat in range(len(game.seats))]
+    connection.execute(seats.insert(), rows)
+
+
+def remove(connection: Connection, game_id: str) -> None:
+    connection.execute(seats.delete().where(seats.c.game_id == game_id))
+
+
+def _of_seat(game: Game, seat: int) -> dict[str, Any]:
+    card = game.cards[seat]
+    return {
+        "seat": seat + 1,
+        "player": player_key(game, seat),
+        "name": game.seats[seat].name,
+        "computer": computer_played(game, seat),
+        "won": int(game.won(seat)),
+        "place": None if seat in game.left else game.places[seat],
+        "total": card.total,
+        "upper_bonus": card.upper_bonus,
+        "five_kind_bonus": card.five_kind_bonus,
+        "five_kinds": sum(five_alike(turn.dice) for turn in game.turns_of(seat)),
+        **{str(box): card.written.get(box) for box in BOXES},
+    }

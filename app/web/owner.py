@@ -1,0 +1,50 @@
+"""Who is asking: whose shelf this is, and whether it may open under this address."""
+
+import hashlib
+import re
+import secrets
+
+from flask import current_app, g, request
+
+from app.hosts import host_name, is_at_home
+from app.web.store.signing import set_lasting_cookie
+
+_HOUSEHOLD = "household"
+_COOKIE = "tactics_owner"
+_FORWARDED = {"X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"}
+
+
+def key() -> str:
+    """The owner's cookie is random and unsigned, so a shelf outlives a change of secret key."""
+    if current_app.config["HOUSEHOLD"]:
+        return _HOUSEHOLD
+    # Hashed, so that a copy of the database opens nobody's shelf.
+    return hashlib.sha256(_token().encode()).hexdigest()[:32]
+
+
+def may_open_shelf() -> bool:
+    """Any site can point a name of its own at a home address, and its pages would be let in."""
+    config = current_app.config
+    # Waitress removes these headers from any request that is not the trusted proxy's.
+    proxied = config.get("BEHIND_PROXY") and _FORWARDED & set(request.headers.keys())
+    if not config["HOUSEHOLD"] or proxied:
+        return True
+    name = host_name(request.host)
+    return name in config["SHELF_HOSTS"] or is_at_home(name)
+
+
+def keep_cookie() -> None:
+    if _token() != request.cookies.get(_COOKIE):
+        renew_cookie()
+
+
+def renew_cookie() -> None:
+    if not current_app.config["HOUSEHOLD"]:
+        set_lasting_cookie(_COOKIE, _token())
+
+
+def _token() -> str:
+    if "owner_token" not in g:
+        sent = request.cookies.get(_COOKIE, "")
+        g.owner_token = sent if re.fullmatch("[0-9a-f]{32}", sent) else secrets.token_hex(16)
+    return str(g.owner_token)

@@ -1,0 +1,51 @@
+"""The game in play, kept in the signed session cookie."""
+
+from collections.abc import Callable, Sequence
+
+from flask import session
+
+from app.game import record
+from app.game.errors import BadRecord
+from app.game.game import Game
+from app.game.modes import Mode
+from app.history.shelf import Outcome
+
+_MOST_STAMPS = 16
+
+
+def current_game(reader: Callable[[str], Game] = record.read) -> Game | None:
+    """A game that cannot be read counts as none, and is left in the cookie."""
+    try:
+        return reader(str(session.get("game")))
+    except BadRecord:
+        return None
+
+
+def game_of(mode: Mode) -> Game | None:
+    game = current_game()
+    return game if game and game.mode is mode else None
+
+
+def last_save() -> Outcome | None:
+    saved = session.get("saved")
+    return Outcome(saved) if saved else None
+
+
+def continues() -> tuple[str, ...]:
+    """The stamp that the shelf last confirmed, and those of any saves since."""
+    return tuple(session.get("continues", "").split())
+
+
+def put(game: Game) -> None:
+    session["game"] = record.write(game)
+
+
+def note_save(outcome: Outcome | None, stamps: Sequence[str] = ()) -> None:
+    """Of too many stamps, the confirmed one stays, and the latest."""
+    kept = (*stamps[:1], *stamps[1:][1 - _MOST_STAMPS :])
+    session.update(saved=outcome, continues=" ".join(kept))
+
+
+def forget() -> None:
+    session["game"] = ""
+    note_save(None)

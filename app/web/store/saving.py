@@ -1,0 +1,144 @@
+"""Keeping the session's game and the shelf's copy of it in one history."""
+
+import contextlib
+import time
+from dataclasses import replace
+
+from flask import Flask, current_app, g, request
+
+from app.game.errors import Refused
+from app.game.game import Game
+from app.history.archive import AT_ONCE, Archive
+from app.history.database import Database, Unavailable
+from app.history.lineage import plays_on_from, stamp
+from app.history.shelf import Copy, Outcome, Receipt, Save
+from app.history.stats import FallenRecord, fallen_records
+from app.web import owner
+from app.web.store import cookie
+
+ON_THE_SHELF = (Outcome.SAVED, Outcome.BRANCHED)
+
+
+class Stale(Refused):
+    """The move came from a page, or a device, that the game has since left behind."""
+
+
+def init_app(app: Flask) -> None:
+    instance = app.config["INSTANCE"]
+    database = Database(app.config["DATABASE_URL"], instance)
+    cap = None if app.config["HOUSEHOLD"] else app.config["MAX_GAMES"]
+    app.extensions["archive"] = Archive(database, cap, instance / "waiting")
+
+
+def archive() -> Archive:
+    found: Archive = current_app.extensions["archive"]
+    return found
+
+
+def commit(before: Game, after: Game) -> Game:
+    """Make a move's result the session's game, and the shelf's unless it was a roll or a hold.
+
+    Raises Stale, and takes up the shelf's copy, if that has gone on without this device.
+    """
+    if stamp(after) != stamp(before) and (_begun(before) or _begun(after)):
+        save = _save_of(after, _led_to(before))._replace(refusable=True)
+        receipt = _send(save)
+        if receipt.outcome == Outcome.BEHIND and receipt.other:
+            _follow(receipt.other, before)
+            raise Stale("This game had already gone on. This is how it stands now.")
+        after = replace(after, id=receipt.game_id)
+        stored = receipt.outcome in ON_THE_SHELF
+        cookie.note_save(receipt.outcome, [stamp(after)] if stored else save.continues)
+    cookie.put(after)
+    return after
+
+
+def standing(game: Game) -> Receipt | None:
+    """How the session's game stands with the shelf. Opening a page saves what the shelf lacks."""
+    last = cookie.last_save()
+    if request.method == "POST" or not (game.turns or cookie.continues()):
+        return Receipt(last, game.id) if last else None
+    save = _save_of(game, _led_to(game))._replace(with_rolls=False)
+    receipt = _send(save, retry=last not in ON_THE_SHELF)
+    if last == Outcome.BRANCHED and receipt.outcome == Outcome.SAVED:
+        return Receipt(last, game.id)  # Still news, on the page that follows the move.
+    return receipt
+
+
+def catch_up(game: Game) -> Game:
+    """The copy that went on elsewhere becomes the session's."""
+    receipt = _send(_save_of(game, _led_to(game)))
+    if receipt.outcome == Outcome.WAITING:
+        raise Refused("Past games cannot be reached just now. Try again in a moment.")
+    return _follow(receipt.other, game) if receipt.other else game
+
+
+def begin(game: Game) -> None:
+    """Make a new game the session's, once the one that it replaces is on the shelf."""
+    outcome = _put_away()
+    cookie.put(game)
+    cookie.note_save(outcome if outcome == Outcome.AT_CAP else None)
+
+
+def resume(game: Game) -> None:
+    """Make the shelf's copy the session's, unless that would take the session's own game back."""
+    here = cookie.current_game()
+    if not (here and here.id == game.id and _is_ahead(here, game)):
+        _put_away()
+        _follow(game, here)
+
+
+def records_broken(game: Game, receipt: Receipt | None) -> list[FallenRecord]:
+    """By a finished game that is on the shelf, if they can be told at once."""
+    if game.over and receipt and receipt.outcome in ON_THE_SHELF and owner.may_open_shelf():
+        mine, stored = owner.key(), replace(game, id=receipt.game_id)
+        with contextlib.suppress(Unavailable):
+            return archive().ask(
+                lambda database: fallen_records(database, mine, stored), _patience()
+            )
+    return []
+
+
+def _begun(game: Game) -> bool:
+    return bool(game.turns or game.rolls)
+
+
+def _led_to(game: Game) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*cookie.continues(), stamp(game)]))
+
+
+def _is_ahead(here: Game, shelved: Game) -> bool:
+    if stamp(here) == stamp(shelved):
+        return here.revision >= shelved.revision  # Going back would buy a roll.
+    return stamp(shelved) in cookie.continues() or plays_on_from(here, shelved)
+
+
+def _follow(game: Game, here: Game | None) -> Game:
+    if here and here.id == game.id:  # So that no page of the copy left behind has the same `at`.
+        game = replace(game, revision=max(game.revision, here.revision) + 1)
+    cookie.put(game)
+    cookie.note_save(Outcome.SAVED, [stamp(game)])
+    return game
+
+
+def _put_away() -> Outcome | None:
+    owner.renew_cookie()
+    game = cookie.current_game()
+    if not game or not _begun(game) or (cookie.last_save() in ON_THE_SHELF and not game.rolls):
+        return None
+    return _send(_save_of(game, _led_to(game))).outcome
+
+
+def _save_of(game: Game, continues: tuple[str, ...]) -> Save:
+    return Save(game, Copy.of(game, owner.key()), continues)
+
+
+def _send(save: Save, *, retry: bool = True) -> Receipt:
+    owner.keep_cookie()
+    return archive().outbox.send(save, _patience(), retry=retry)
+
+
+def _patience() -> float:
+    """What is left of the one short wait that a request of the plain game allows the database."""
+    deadline: float = g.setdefault("database_deadline", time.monotonic() + AT_ONCE)
+    return max(deadline - time.monotonic(), 0)

@@ -1,0 +1,1 @@
+"""The routes. Each loads, guards, moves and answers."""

@@ -1,0 +1,81 @@
+"""The table and its moves."""
+
+from flask import Blueprint, abort, render_template
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from app.game.dice import NOTHING_HELD, Dice, read_faces
+from app.game.game import Game
+from app.game.modes import Mode
+from app.game.seats import Kind
+from app.web import moves, pages, waiting_room
+from app.web.forms import HoldForm, RollForm, ScoreForm
+from app.web.store import cookie, saving
+from app.web.urls import to_table
+
+blueprint = Blueprint("play", __name__, url_prefix="/play/<mode:mode>")
+
+
+@blueprint.get("")
+def table(mode: Mode) -> str:
+    return pages.table(mode)
+
+
+@blueprint.get("/card/<int(min=1, max=99):number>")
+def card(mode: Mode, number: int) -> ResponseReturnValue:
+    if not (game := cookie.game_of(mode)):
+        return to_table(mode)
+    if number > len(game.seats):
+        abort(404)
+    return render_template("play/card.html", game=game, mode=mode, shown=number - 1)
+
+
+@blueprint.post("/roll")
+def roll(mode: Mode) -> Response:
+    def move(game: Game) -> Game:
+        form = RollForm()
+        if form.faces.data or game.dice_are_entered:
+            return game.enter(_faces(game))
+        if game.computer_to_play:
+            return _computers_turn(game)
+        return game.roll(moves.dice_source(), form.held)
+
+    return moves.make(mode, move)
+
+
+@blueprint.post("/correct")
+def correct(mode: Mode) -> Response:
+    return moves.make(mode, lambda game: game.correct(_faces(game)))
+
+
+@blueprint.post("/hold")
+def hold(mode: Mode) -> Response:
+    return moves.make(mode, lambda game: game.for_person().hold(HoldForm().held or NOTHING_HELD))
+
+
+@blueprint.post("/score")
+def score(mode: Mode) -> Response:
+    return moves.make(mode, lambda game: game.for_person().score(ScoreForm().checked().box.data))
+
+
+@blueprint.post("/undo")
+def undo(mode: Mode) -> Response:
+    return moves.make(mode, Game.undo)
+
+
+@blueprint.post("/catch-up")
+def catch_up(mode: Mode) -> Response:
+    return pages.accepted(saving.catch_up(moves.posted_game(mode)))
+
+
+def _faces(game: Game) -> Dice:
+    game.check_real_dice()
+    return read_faces(RollForm().faces.data or "")
+
+
+def _computers_turn(game: Game) -> Game:
+    from app.coach.computer import play_turn  # Late, so that a plain game never loads NumPy.
+
+    if game.player.kind == Kind.PERFECT:
+        waiting_room.await_solver(game.joker)
+    return play_turn(game, moves.dice_source())
