@@ -49,10 +49,12 @@ def household_app() -> Iterator[Flask]:
 
 
 @contextmanager
-def server(arguments: tuple[str, ...] = TACTICS) -> Iterator[tuple[psutil.Process, int]]:
+def server(
+    arguments: tuple[str, ...] = TACTICS, instance: str | None = None
+) -> Iterator[tuple[psutil.Process, int]]:
     """A server in a process of its own, on loopback, and its port."""
-    with tempfile.TemporaryDirectory() as instance:
-        command = [sys.executable, *arguments, instance]
+    with tempfile.TemporaryDirectory() as empty:
+        command = [sys.executable, *arguments, instance or empty]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:
                 port = re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())[1]
@@ -62,7 +64,7 @@ def server(arguments: tuple[str, ...] = TACTICS) -> Iterator[tuple[psutil.Proces
 
 
 def over_http(port: int) -> Send:
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
 
     def send(method: str, path: str, headers: dict[str, str], body: bytes) -> Answer:
         connection.request(method, path, body or None, headers)

@@ -47,30 +47,9 @@ def holds(tables: int) -> bool:
     return not errors and slow < LIMIT_MS
 
 
-def while_building() -> None:
-    def timed() -> float:
-        start = time.perf_counter()
-        table.move()
-        return 1000 * (time.perf_counter() - start)
-
-    with server() as (_, port), ThreadPoolExecutor(1) as pool:
-        table, coached = Table(over_http(port)), Table(over_http(port), coach="y")
-        calm, busy = [timed() for _ in range(300)][100:], []
-        coached.move()
-        coached.move()
-        hint = pool.submit(coached.get, "/play/tactics/hint")
-        while not hint.done():
-            busy.append(timed())
-            time.sleep(0.02)
-    ratio = f"{median(busy):.1f} / {median(calm):.1f} ms = {median(busy) / median(calm):.1f}"
-    report("median move while a table builds / otherwise", ratio)
-    report("slowest move while a table builds", f"{max(busy):.0f} ms")
-
-
 def run() -> None:
     if holds(TABLES):
         most = max(takewhile(holds, range(TABLES + STEP, 1000, STEP)), default=TABLES)
     else:
         most = next(filter(holds, range(TABLES - STEP, 0, -STEP)), 0)
     report(f"the most that one process held, in steps of {STEP}", f"{most} tables")
-    while_building()

@@ -18,14 +18,14 @@ from benchmarks.players import played
 GAMES = 10_000
 
 
-def fill(connection: Connection) -> None:
+def fill(connection: Connection, games: int = GAMES) -> None:
     rng = random.Random(0)
     people = [Seat(name + suffix) for name in NAMES for suffix in ("", " Jr")]
     cards = [
         [Turn(turn.lstrip("*")) for turn in played(Kind.CASUAL, "none", number).turns]
         for number in range(200)
     ]
-    for _ in range(GAMES):
+    for _ in range(games):
         turns = tuple(chain(*zip(*rng.sample(cards, 6), strict=True)))
         game = Game(rng.randbytes(16).hex(), TACTICS, TACTICS.joker, tuple(rng.sample(people, 6)))
         game = replace(game, turns=turns)
@@ -36,7 +36,7 @@ def run() -> None:
     with household_app() as app:
         app.extensions["archive"].database.run(fill)
         table = Table(InProcess(app))
-        pages = {"/games": "50", "/games?page=500": "50", "/stats": "250", "/games.csv": ""}
+        pages = {"/games": "50", "/games?page=500": "50", "/stats": "250"}
         for path, target in pages.items():
             report(path, f"{median_ms(partial(table.get, path)):.0f} ms", target)
         size = (app.config["INSTANCE"] / "games.sqlite3").stat().st_size

@@ -10,6 +10,9 @@ from app.game.errors import IllegalMove
 from app.game.scoring import JOKER_VALUES, UPPER, Box, Joker, Points
 from app.game.words import Message
 
+# For every box, one of these scores as much as any roll can.
+_BEST_ROLLS = (*scoring.FIVES_ALIKE, (2, 3, 4, 5, 6), (5, 5, 6, 6, 6))
+
 
 class Card(NamedTuple):
     joker: Joker
@@ -46,6 +49,12 @@ class Card(NamedTuple):
         if Box.FIVE_KIND not in self.written:
             return Message("Five alike is not a Full House or a straight.")
         return self.joker.explains(dice, self.written)
+
+    @property
+    def best_turn(self) -> int:
+        """The most that one more turn could add, bonuses included."""
+        fills = (self.fill(dice, box) for dice in _BEST_ROLLS for box in self.offers(dice))
+        return max((card.total - self.total for card in fills), default=0)
 
     def fill(self, dice: Dice, box: Box) -> "Card":
         return self.fill_all([(dice, box)])

@@ -75,6 +75,8 @@ def read_seats(rows: Sequence[tuple[str, str]], *, skip_blank: bool) -> dict[int
 
 
 def check_table(mode: Mode, seats: Sequence[Seat], left: Container[int] = ()) -> None:
+    if seats and all(seat.is_computer or number in left for number, seat in enumerate(seats)):
+        raise BadInput("A game needs at least one person, and each person needs a name.")
     if not mode.min_seats <= len(seats) <= mode.max_seats:
         raise BadInput(
             "%(mode)s needs %(least)s to %(most)s players. You named %(named)s.",
@@ -83,8 +85,6 @@ def check_table(mode: Mode, seats: Sequence[Seat], left: Container[int] = ()) ->
             most=mode.max_seats,
             named=len(seats),
         )
-    if all(seat.is_computer or number in left for number, seat in enumerate(seats)):
-        raise BadInput("A game needs at least one person.")
 
 
 def computer_name(kind: Kind, taken: Container[str] = ()) -> str:

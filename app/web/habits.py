@@ -13,7 +13,7 @@ from app.game.seats import Seat
 from app.web.store.signing import set_lasting_cookie
 
 _COOKIE = "tactics_lobby"
-_MOST_NAMES = 12
+_MOST_NAMES = 8
 _MOST_BYTES = 1000  # It travels with every request, beside a game of up to 4 KB.
 
 

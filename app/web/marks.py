@@ -39,10 +39,12 @@ def _ways(names: list[Letters], length: int) -> Iterator[list[str]]:
     yield [_start(name, length) for name in names]
     yield [_start(name, more) for name in names]
     yield [_initials(name, more) for name in names]  # Ann Lee and Ann Roe: AL, AR.
-    if length > 2:
-        yield ["".join(name[:1] + name[1:][-2:]) for name in names]  # Grandma: Gma.
-    for at in range(more, max(map(len, names))):
-        yield ["".join(name[: more - 1] + name[at : at + 1]).strip() for name in names]
+    for at in range(2, max(map(len, names))):  # From where they part: Gma and Gpa.
+        if len({"".join(name[at : at + 1]) for name in names}) > 1:
+            tails = [name[at : at + more - 1] or name[1:more] for name in names]
+            yield [
+                "".join(name[:1] + tail).strip() for name, tail in zip(names, tails, strict=True)
+            ]
 
 
 def _start(name: Letters, length: int) -> str:

@@ -6,7 +6,7 @@ from flask import make_response, render_template, request, url_for
 from werkzeug import Response
 
 from app.game.dice import FACES, POSITIONS, digits
-from app.game.errors import Refused
+from app.game.errors import BadInput, Refused
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import BadRows, Kind
@@ -52,16 +52,17 @@ def lobby(mode: Mode, refused: Refused | None = None) -> str:
         draft = Draft.typed(form, mode)
     else:
         draft = Draft.after(game, mode, roll_off=usual.roll_off).set_for(request.args.get("with"))
-    named = [row for row in draft.rows if row.name.strip() or row.is_computer]
+    named = [row.kind for row in draft.rows if row.name.strip() or row.is_computer]
+    alone = named == [Kind.HUMAN] and mode.min_seats > 1 and isinstance(refused, BadInput)
     return render_template(
         "lobby/lobby.html",
         game=game,
         mode=mode,
         draft=draft,
         typed=typed,
-        alone=bool(refused) and [row.kind for row in named] == [Kind.HUMAN] and mode.min_seats > 1,
+        alone=alone and not isinstance(refused, BadRows),
         earlier_names=usual.names,
-        focus=request.args.get("row", type=int),
+        focus=request.args.get("row", 1 if request.args.get("with") == "computer" else 0, int),
         last_save=last_save(),
         trouble=saving.archive().trouble,
         **_faults(refused),

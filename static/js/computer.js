@@ -23,6 +23,7 @@ async function pause(ms) {
 async function takeTurn() {
 	const form = one("[data-computer]");
 	if (!form) return;
+	skipping = false;
 	const cheering = one("[data-moment]");
 	await pause(PAUSE_MS.turn * (cheering ? 1.7 : 1));
 	// After a refusal or a lost connection, or in a game left behind, it waits to be asked.
@@ -42,9 +43,6 @@ export async function replay(page) {
 
 export function start() {
 	addEventListener("shown", takeTurn);
-	addEventListener("submit", ({ target }) => {
-		if (target.matches("[data-computer]")) skipping = false;
-	});
 	addEventListener("click", ({ target }) => {
 		if (!target.closest("a, button, .menu, dialog")) skip();
 	});

@@ -12,6 +12,8 @@ const nameOn = (button) => button.value.slice("person:".length);
 // A draft belongs to one mode and way in, and lapses when another game starts.
 const draftName = () => one("#lobby").dataset.draft;
 
+const MOST_OFFERED = 8;
+
 let starter;
 
 function addRow(name, kind) {
@@ -111,6 +113,7 @@ async function offerNamesFromShelf() {
 	if (!earlier.isConnected) return;
 	for (const name of names) {
 		const buttons = all("button", earlier);
+		if (buttons.filter((button) => !button.hidden).length >= MOST_OFFERED) break;
 		if (buttons.some((button) => same(nameOn(button), name))) continue;
 		const button = Object.assign(one(".adds button").cloneNode(), { value: `person:${name}` });
 		button.append(Object.assign(document.createElement("bdi"), { textContent: name }));

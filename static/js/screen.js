@@ -1,5 +1,6 @@
 // The device: a screen that stays awake, is never stale, and shows the columns that matter.
 import { one } from "./page.js";
+import { recall, store } from "./settings.js";
 
 let wakeLock;
 
@@ -16,6 +17,14 @@ function showColumns() {
 	if (cell) sheet.scrollLeft = cell.offsetLeft + 2 * cell.offsetWidth - sheet.clientWidth;
 }
 
+// A celebration is not repeated for someone who comes back from the rules.
+function noteSeen() {
+	const at = one("main[data-round] [name=at]")?.value;
+	if (!at) return;
+	one("main").classList.toggle("seen", recall("sessionStorage", "seen") === at);
+	store("sessionStorage", "seen", at);
+}
+
 // Without a share sheet, as on plain http, the link opens the page that it would have shared.
 function share(event) {
 	const link = event.target.closest("[data-share]");
@@ -27,6 +36,7 @@ function share(event) {
 export function start() {
 	for (const event of ["shown", "click", "visibilitychange"]) addEventListener(event, stayAwake);
 	addEventListener("shown", showColumns);
+	addEventListener("shown", noteSeen);
 	addEventListener("click", share);
 	// A page that the back button brings from memory may be behind the game.
 	addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -35,11 +35,9 @@ def stop_the_clock(phone, game):
     phone.sit_at(game)
 
 
-def test_a_tap_skips_ahead_one_step_at_a_time(phone):
+def test_a_tap_skips_to_the_end_of_one_computers_turn(phone):
     stop_the_clock(phone, AFTER_ANN)
     phone.page.click('[data-cell="1:ones"]')
-    expect(phone.page.locator(".frame")).to_contain_text("Sharp Bot")
-    phone.page.click('[data-cell="3:chance"]')
     expect(phone.page.locator(".outcome")).to_contain_text("Sharp Bot")
     phone.expect_hook("turn-of", "Casual Bot")
 

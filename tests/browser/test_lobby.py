@@ -73,6 +73,16 @@ def test_names_outlast_a_look_at_the_rules(phone):
     expect_names(phone, "Ann", "Bob")
 
 
+@pytest.mark.parametrize("way", ["", "?with=real_dice"])
+def test_the_rules_lead_back_to_the_lobby_as_it_was_while_a_game_is_in_play(phone, way):
+    phone.sit_at(table(), f"/new{way}")
+    type_names(phone, "Zed")
+    press(phone, "Rules", "link" if phone.scripted else "button")
+    press(phone, "Back to the lobby", "link")
+    expect_names(phone, "Zed", "Bob")
+    assert phone.page.is_checked("[name=real_dice]") == bool(way)
+
+
 def test_an_earlier_name_takes_one_tap(phone):
     for names in (("Cy", "Di"), ("Ann", "Bob")):
         type_names(phone, *names)

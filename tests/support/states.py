@@ -1,13 +1,18 @@
 """Every state that a page can be in, as a way to bring a Phone to it."""
 
+import tempfile
 from dataclasses import replace
 
+from flask import render_template
+
+from app import create_app
 from app.coach.computer import play_turn
 from app.game.modes import CLASSIC
 from app.game.seats import Kind, Seat
 from app.game.turn import Turn
 from tests.support.notation import everyone_plays, falling, play, play_at_random, seeded, table
 from tests.support.phone import OPEN_BOX
+from tests.support.server import KEY
 
 FAMILY = ("Ann", "Bob", "Cy", "Grandma")
 SIX = ("Mamá", "Papá", "Lucía", "Abuela", "Theo", "Bo")
@@ -118,6 +123,26 @@ def well_played(*names, turns, **options):
     return replace(game, seats=people, turns=tuple(Turn(turn[1:]) for turn in game.turns))
 
 
+def left_behind(path):
+    def reach(phone):
+        game = play(well_played(*FAMILY[:2], turns=9), "13356")
+        phone.sit_at(game)
+        phone.move(OPEN_BOX)
+        phone.sit_at(game)
+        phone.page.goto(path)
+        phone.page.wait_for_selector("[data-behind]")
+
+    return reach
+
+
+def working(phone):
+    app = create_app({"INSTANCE": tempfile.gettempdir(), "SECRET_KEY": KEY})
+    with app.test_request_context():
+        html = render_template("working.html")
+    phone.page.route("**/hint", lambda route: route.fulfill(body=html, content_type="text/html"))
+    phone.page.goto("/play/tactics/hint")
+
+
 _REAL = replace(midgame(*FAMILY, coach=True), real_dice=True)
 _TIE = falling("66611", "11111", "55541", "12314", "12345", "12346")
 _TIE_OF_12 = falling(*["12345"] * 4, "66655", *["12345"] * 6, "66655", "12345", "12346")
@@ -154,6 +179,9 @@ STATES = {
     "turn-correcting": at(play(_REAL, "13356"), "?correct=y"),
     "turn-refused": at(play(table(), "13356"), then=refused_roll),
     "turn-waiting": at(play(table(), "13356"), then=hanging),
+    "turn-behind": left_behind("/play/tactics"),
+    "home-behind": left_behind("/"),
+    "working": working,
     "menu": at(play(table(), "13356"), then=lambda phone: phone.page.click("#menu")),
     "keys": at(play(table(), "13356"), then=lambda phone: phone.page.keyboard.press("?")),
     "card": at(midgame(*FAMILY), "/card/2"),

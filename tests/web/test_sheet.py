@@ -59,9 +59,9 @@ def test_only_the_first_round_says_how_to_hold(visitor):
 @pytest.mark.parametrize(
     ("turns", "stakes"),
     [
-        ([], "Last turn: 1 takes the lead."),
-        (["66665 ch"], "Last turn: 30 takes the lead."),
-        (["66665 ch", "13356"], "Last turn: 30 takes the lead."),
+        ([], "1 point takes the lead."),
+        (["66665 ch"], "30 points take the lead."),
+        (["66665 ch", "13356"], "30 points take the lead."),
     ],
 )
 def test_the_last_round_says_so_and_what_takes_the_lead(visitor, turns, stakes):
@@ -70,9 +70,14 @@ def test_the_last_round_says_so_and_what_takes_the_lead(visitor, turns, stakes):
     assert (page.says(".round"), page.says(".stakes")) == ("Last round", stakes)
 
 
+def test_a_lead_that_no_roll_could_take_is_called_out_of_reach(visitor):
+    game = play(everyone_plays(table(), *GOOD_CARD[:-2]), "66666 5k", "12345 5k", "11122 ch")
+    assert visitor.sit_at(game).says(".stakes") == "The lead needs 58 points: out of reach."
+
+
 def test_a_leader_is_told_the_lead_and_a_lone_player_nothing(visitor):
     game = play(everyone_plays(table(), *GOOD_CARD[:-2]), "66666 5k", "12345 5k")
-    assert visitor.sit_at(game).says(".stakes") == "Last turn, and 50 ahead."
+    assert visitor.sit_at(game).says(".stakes") == "Last turn, and 50 points ahead."
     assert not visitor.sit_at(play(table("Ann", mode=CLASSIC), *GOOD_CARD[:-1])).select(".stakes")
 
 
@@ -81,6 +86,7 @@ def test_a_leader_is_told_the_lead_and_a_lone_player_nothing(visitor):
     [
         ("Ann|Bo|Zoë", "A B Z", "Ann Bo Zoë"),
         ("Grandma|Grandpa", "Gm Gp", "Gma Gpa"),
+        ("Christopher|Christine", "Co Ci", "Cop Cin"),
         ("Mum|Max|Ann Lee|Ann Roe", "Mu Ma AL AR", "Mum Max AL AR"),
         ("Player 1|Player 2", "P1 P2", "P1 P2"),
         ("李小龙|👨‍👩‍👧 Us", "李 👨‍👩‍👧", "李小 👨‍👩‍👧"),

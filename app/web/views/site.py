@@ -1,6 +1,6 @@
 """The pages around the game: home, the rules, the health check, the web manifest."""
 
-from flask import Blueprint, Response, jsonify, render_template, url_for
+from flask import Blueprint, Response, jsonify, render_template, request, url_for
 
 from app.game.modes import Mode
 from app.web.draft import Draft
@@ -21,7 +21,9 @@ def home() -> str:
 @blueprint.get("/play/<mode:mode>/rules")
 def rules(mode: Mode) -> str:
     form = LobbyForm()
-    lobby = Draft.typed(form, mode).query() if form.rows() else None  # To take back unchanged.
+    # What leads back to the lobby as it was: its fields, or with the script on, its way in.
+    way = {"with": request.args["with"]} if "with" in request.args else None
+    lobby = Draft.typed(form, mode).query() if form.rows() else way
     return render_template("rules.html", mode=mode, game=game_of(mode), lobby=lobby)
 
 
