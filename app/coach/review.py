@@ -1,4 +1,7 @@
-"""Was it luck? For each player, exactly: total = perfect average + luck − cost."""
+"""Was it luck? For each player, exactly: total = perfect average + luck − cost.
+
+For a card with open boxes, the total that it was heading for stands in that sum.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

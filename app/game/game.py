@@ -12,9 +12,9 @@ from app.game.errors import IllegalMove
 from app.game.modes import Mode
 from app.game.roll_off import Throw, hold_roll_off
 from app.game.scoring import BOXES, Box, Joker, Points
-from app.game.seats import Seat, check_table
+from app.game.seats import Seat, check_no_swap, check_table
 from app.game.turn import MAX_ROLLS, Roll, Turn, endings
-from app.game.turn_order import seats_in_turn
+from app.game.turn_order import next_seat, seats_in_turn
 from app.game.words import Message
 
 ROUNDS = len(BOXES)
@@ -95,12 +95,23 @@ class Game:
     @cached_property
     def over(self) -> bool:
         fewest = min(self.played[seat] for seat in self.playing)
-        return not self.rolls and fewest == self.rounds
+        undone = len(self.order) > len(self.turns)  # That turn is still to be played again.
+        return fewest == self.rounds and not (self.rolls or undone)
 
     @property
     def rounds(self) -> int:
         """How many rounds the game has, which an early finish cuts short."""
-        return max(1, *(self.played[seat] for seat in self.playing)) if self.finishing else ROUNDS
+        return max(self.furthest, 1) if self.finishing else ROUNDS
+
+    @property
+    def furthest(self) -> int:
+        """The most turns that anyone still playing has had."""
+        return max(self.played[seat] for seat in self.playing)
+
+    @property
+    def short(self) -> bool:
+        """Whether it was finished early."""
+        return self.over and self.rounds < ROUNDS
 
     @property
     def round(self) -> int:
@@ -115,12 +126,27 @@ class Game:
     @cached_property
     def played(self) -> tuple[int, ...]:
         """How many turns each seat has had."""
-        return tuple(map(self._seats_in_turn[:-1].count, range(len(self.seats))))
+        return tuple(map(self.seats_of_turns.count, range(len(self.seats))))
 
     @property
     def current(self) -> int:
         """The index of the seat whose turn it is."""
         return self._seats_in_turn[-1]
+
+    @property
+    def seats_of_turns(self) -> tuple[int, ...]:
+        return tuple(self._seats_in_turn[:-1])
+
+    @property
+    def plays_again(self) -> bool:
+        """Whether the current player had the last turn too."""
+        return self._seats_in_turn[-2:-1] == [self.current]
+
+    def catching_up(self, seat: int) -> bool:
+        """Whether this seat is playing turns that it missed."""
+        missed = self.furthest - self.played[seat]
+        again = seat == self.current and self.plays_again
+        return seat not in self.left and missed > (0 if again else 1)
 
     @cached_property
     def _seats_in_turn(self) -> list[int]:
@@ -162,16 +188,16 @@ class Game:
     @property
     def passes_device(self) -> bool:
         """Whether more than one person plays."""
-        return sum(not seat.is_computer for seat in self.seats) > 1
+        return sum(not self.seats[seat].is_computer for seat in self.playing) > 1
 
     @property
     def last_round(self) -> bool:
-        return self.round == ROUNDS and not self.over
+        return self.round >= self.rounds and not self.over
 
     @property
     def lead(self) -> int | None:
         """The current player's total less the best of the others', if there are others."""
-        others = [card.total for seat, card in enumerate(self.cards) if seat != self.current]
+        others = [self.cards[seat].total for seat in self.playing if seat != self.current]
         return self.card.total - max(others) if others else None
 
     @property
@@ -199,9 +225,12 @@ class Game:
 
     @cached_property
     def places(self) -> tuple[int, ...]:
-        """Each seat's place, from 1. Equal totals share one."""
-        totals = [card.total for card in self.cards]
-        return tuple(1 + sum(other > total for other in totals) for total in totals)
+        """Each seat's place, from 1. Equal totals share one, and someone who has left gets 0."""
+        totals = [self.cards[seat].total for seat in self.playing]
+        return tuple(
+            0 if seat in self.left else 1 + sum(other > card.total for other in totals)
+            for seat, card in enumerate(self.cards)
+        )
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -210,8 +239,17 @@ class Game:
         return tuple(seat for seat, place in enumerate(self.places) if place == 1)
 
     def won(self, seat: int) -> bool:
-        """A shared first place is a win for each, but a game played alone is none."""
-        return seat in self.winners and len(self.seats) > 1
+        """A shared first place is a win for each, but a game played or ended alone is none."""
+        return seat in self.winners and len(self.playing) > 1
+
+    @property
+    def wins(self) -> tuple[int, ...]:
+        """By seat, in this run of rematches, this game included. Empty in a first game."""
+        return tuple(wins + self.won(seat) for seat, wins in enumerate(self.earlier_wins))
+
+    def holds_record(self, seat: int) -> bool:
+        """Whether this card counts for averages and bests."""
+        return self.over and not self.short and seat not in self.left
 
     @cached_property
     def last_scored(self) -> Scored | None:
@@ -230,7 +268,12 @@ class Game:
 
     @property
     def can_undo(self) -> bool:
-        return self.undo_seat is not None
+        return self.just_finished or self.undo_seat is not None
+
+    @property
+    def just_finished(self) -> bool:
+        """Whether an early finish ended the game with no further turn. Undo takes that back."""
+        return self.short and len(self.order) == len(self.turns)
 
     @property
     def undo_seat(self) -> int | None:
@@ -249,9 +292,9 @@ class Game:
             self._check_rolled(_ROLL_TO_HOLD)
         if len(keep) == len(POSITIONS):
             raise IllegalMove("All five dice are held. Release one to roll, or pick a box.")
-        fell = source(self.id, len(self.turns), len(self.rolls))
+        fell = source(self.id, self._turn_number(), len(self.rolls))
         dice = tuple((self.dice if at in keep else fell)[at - 1] for at in POSITIONS)
-        return self._next(rolls=(*self.rolls, Roll(dice, keep)), held=keep)
+        return self.moved(rolls=(*self.rolls, Roll(dice, keep)), held=keep)
 
     def hold(self, keep: Held) -> "Game":
         """The one move that leaves the revision alone, so quick taps cannot outdate each other."""
@@ -265,46 +308,55 @@ class Game:
         """Take down a roll of real dice."""
         self.check_real_dice()
         self._check_roll_left()
-        return self._next(rolls=(*self.rolls, Roll(dice)), held=NOTHING_HELD)
+        return self.moved(rolls=(*self.rolls, Roll(dice)), held=NOTHING_HELD)
 
     def correct(self, dice: Dice) -> "Game":
         """Replace the last entry of real dice, without using one up."""
         self.check_real_dice()
         self._check_rolled(Message("Roll the dice before you correct them."))
-        return self._next(rolls=(*self.rolls[:-1], Roll(dice)))
+        return self.moved(rolls=(*self.rolls[:-1], Roll(dice)))
 
     def score(self, box: Box) -> "Game":
         self._check_rolled(Message("Roll the dice before you pick a box."))
         self.card.fill(self.dice, box)  # Raises if the box is filled or barred.
         turn = Turn.of(self.rolls, box, by_computer=self.player.is_computer)
-        return self._next(turns=(*self.turns, turn), rolls=())
+        return self.moved(turns=(*self.turns, turn), rolls=())
 
     def undo(self) -> "Game":
         """Take back a person's last score, and any computer turns that followed it.
 
         The same dice, holds and rolls left return.
         """
+        if self.just_finished:
+            return self.edited(finishing=False)
         turn = self._last_persons_turn()
         if turn is None or self.rolls:
             raise IllegalMove(
                 "Nothing to undo: only a person's score, and only until the next roll."
             )
-        return self._edited(turns=self.turns[:turn], rolls=self.turns[turn].rolls)
+        return self.edited(
+            turns=self.turns[:turn], rolls=self.turns[turn].rolls, order=self.order[: turn + 1]
+        )
 
     def reseat(self, seats: Sequence[Seat]) -> "Game":
         """Rename seats, or hand them to the computer or back. Every card stays as it is."""
-        self._check_in_play()
+        self.check_in_play()
         if len(seats) != len(self.seats):
             raise IllegalMove(
                 "This game has %(seats)s seats, not %(sent)s.",
                 seats=len(self.seats),
                 sent=len(seats),
             )
-        check_table(self.mode, seats)
-        return self._edited(seats=tuple(seats))
+        check_table(self.mode, seats, self.left)
+        if self.turns:
+            check_no_swap(self.seats, seats)
+        return self.edited(seats=tuple(seats))
 
     def rematch(self) -> "Game":
-        """A new game at the same table under the same rules, which the next player starts."""
+        """A new game at the same table under the same rules, which the next player starts.
+
+        Whoever had left still sits out, and can come back.
+        """
         if not self.over:
             raise IllegalMove("Finish this game before the rematch.")
         return Game(
@@ -312,16 +364,27 @@ class Game:
             self.mode,
             self.joker,
             self.seats,
-            first=(self.first + 1) % len(self.seats),
+            first=next_seat([0] * len(self.seats), self.first + 1, self.left),
             coach=self.coach,
             real_dice=self.real_dice,
+            left=self.left,
+            earlier_wins=self.wins or tuple(int(self.won(seat)) for seat in range(len(self.seats))),
         )
 
-    def _next(self, **changes: Any) -> "Game":
+    def moved(self, **changes: Any) -> "Game":
+        """The game after a move that plays on. The move has done its own checks."""
         return replace(self, revision=self.revision + 1, **changes)
 
-    def _edited(self, **changes: Any) -> "Game":
-        return self._next(edits=self.edits + 1, **changes)
+    def edited(self, **changes: Any) -> "Game":
+        """The game after any other move."""
+        return self.moved(edits=self.edits + 1, **changes)
+
+    def _turn_number(self) -> int:
+        """Counted as if the table had never changed, so that no change deals anyone new dice."""
+        seat, starters = self.current, len(self.seats) - self.latecomers
+        if seat < starters:
+            return self.played[seat] * starters + (seat - self.first) % starters
+        return seat * ROUNDS + self.played[seat]
 
     def _card_after(self, turns: Sequence[Turn]) -> Card:
         return Card(self.joker).fill_all(endings(turns))
@@ -330,17 +393,17 @@ class Game:
         latest_first = reversed(range(len(self.turns)))
         return next((turn for turn in latest_first if not self.turns[turn].by_computer), None)
 
-    def _check_in_play(self) -> None:
+    def check_in_play(self) -> None:
         if self.over:
             raise IllegalMove("This game is over.")
 
     def _check_rolled(self, otherwise: Message) -> None:
-        self._check_in_play()
+        self.check_in_play()
         if not self.rolls:
             raise IllegalMove(otherwise)
 
     def _check_roll_left(self) -> None:
-        self._check_in_play()
+        self.check_in_play()
         if not self.rolls_left:
             raise IllegalMove("No rolls are left. Pick a box.")
 
@@ -351,6 +414,6 @@ class Game:
         return self
 
     def check_real_dice(self) -> None:
-        self._check_in_play()
+        self.check_in_play()
         if not self.dice_are_entered:
             raise IllegalMove("The app rolls these dice, so faces cannot be entered.")

@@ -131,8 +131,8 @@ def _check(game: Game) -> None:
     named = [game.first, game.latecomers, *game.left, *game.order, len(game.earlier_wins) - 1]
     if max(*named, *(throw.seat for throw in game.roll_off)) >= seats:
         raise BadRecord("This game's record names a seat that does not exist.")
-    in_play = len(game.turns) + bool(game.rolls)
-    if len(game.order) > in_play or game.played[game.current] + bool(game.rolls) > ROUNDS:
+    in_play = bool(game.rolls) or len(game.order) > len(game.turns)
+    if len(game.order) > len(game.turns) + 1 or game.played[game.current] + in_play > ROUNDS:
         raise BadRecord("This game's record has too many turns.")
 
 

@@ -43,7 +43,9 @@ class BadRows(BadInput):
         super().__init__(" ".join(self.lines.values()))
 
 
-def read_seats(rows: Sequence[tuple[str, str]], *, skip_blank: bool) -> dict[int, Seat]:
+def read_seats(
+    rows: Sequence[tuple[str, str]], *, skip_blank: bool, taken: Sequence[Seat] = ()
+) -> dict[int, Seat]:
     """Seats from typed (name, kind) rows, by row from 1.
 
     A nameless computer is named for its level, and such a name follows a change of level.
@@ -51,7 +53,7 @@ def read_seats(rows: Sequence[tuple[str, str]], *, skip_blank: bool) -> dict[int
     seats: dict[int, Seat] = {}
     faults: dict[int, str] = {}
     row_of: dict[str, int] = {}
-    typed = {name_key(tidy(name)) for name, _ in rows}
+    typed = {name_key(tidy(name)) for name, _ in (*rows, *taken)}
     for row, (name, kind) in enumerate(rows, 1):
         if kind not in tuple(Kind):
             faults[row] = Message("Choose who plays: %(kinds)s.", kinds=", ".join(Kind))
@@ -85,6 +87,19 @@ def check_table(mode: Mode, seats: Sequence[Seat], left: Container[int] = ()) ->
             most=mode.max_seats,
             named=len(seats),
         )
+
+
+def check_no_swap(before: Sequence[Seat], after: Sequence[Seat]) -> None:
+    """A card stays with its seat, so a name that moved to another would get that one's points."""
+    for number, seat in enumerate(after):
+        for other, was in enumerate(before):
+            moved = other != number and name_key(was.name) == name_key(seat.name)
+            if moved and not (was.is_computer and seat.is_computer):
+                raise BadInput(
+                    "%(name)s would get another player’s card. Each card stays with its row,"
+                    " so names cannot change places.",
+                    name=seat.name,
+                )
 
 
 def computer_name(kind: Kind, taken: Container[str] = ()) -> str:

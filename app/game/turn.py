@@ -66,6 +66,10 @@ class Turn(str):
     def of(cls, rolls: Sequence[Roll], box: Box, *, by_computer: bool) -> "Turn":
         return cls(f"{'*' * by_computer}{write_rolls(rolls)} {_CODES[BOXES.index(box)]}")
 
+    @classmethod
+    def written_as(cls, dice: Dice, box: Box) -> "Turn":
+        return cls("=" + cls.of([Roll(dice)], box, by_computer=False))
+
     @property
     def by_computer(self) -> bool:
         return self.startswith("*")

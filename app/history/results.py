@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from app.game.game import ROUNDS, Game
+from app.game.game import Game
 from app.game.scoring import BOXES, five_alike
 from app.history.players import computer_played, player_key
 from app.history.schema import seats
@@ -18,7 +18,8 @@ def add(connection: Connection, game: Game, owner: str, finished_at: datetime) -
         "finished_at": finished_at,
         "mode": game.mode.id,
         "joker": game.joker.id,
-        "short": game.rounds < ROUNDS,
+        "short": game.short,
+        "alone": len(game.playing) == 1,
     }
     rows = [shared | _of_seat(game, seat) for seat in range(len(game.seats))]
     connection.execute(seats.insert(), rows)
@@ -36,7 +37,7 @@ def _of_seat(game: Game, seat: int) -> dict[str, Any]:
         "name": game.seats[seat].name,
         "computer": computer_played(game, seat),
         "won": int(game.won(seat)),
-        "place": None if seat in game.left else game.places[seat],
+        "place": game.places[seat] or None,
         "total": card.total,
         "upper_bonus": card.upper_bonus,
         "five_kind_bonus": card.five_kind_bonus,

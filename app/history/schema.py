@@ -76,6 +76,7 @@ seats = Table(
     # Someone who left has no place, and a game that was finished early has open boxes.
     *(Column(figure, Integer, nullable=figure in ("place", *BOXES)) for figure in FIGURES),
     Column("short", Boolean, nullable=False, server_default=false()),
+    Column("alone", Boolean, nullable=False, server_default=false()),  # With nobody to beat.
     Index(
         "seats_by_player",
         "owner",
@@ -85,6 +86,10 @@ seats = Table(
         "won",
         "upper_bonus",
         "five_kinds",
+        "place",
+        "short",
+        "alone",
+        "mode",
     ),
     Index("seats_by_total", "owner", "computer", "total"),
     Index("seats_by_game", "owner", "game_id", "player", "place"),

@@ -14,8 +14,18 @@ from sqlalchemy import Connection
 from app.history.schema import FIGURES, games, seats
 
 _GAMES_IN_A_PART = 200
-_HEADER = ("game", "finished_utc", "mode", "joker", "seat", "player", "computer", *FIGURES)
-_COLUMNS = ("game_id", "finished_at", "mode", "joker", "seat", "name", "computer", *FIGURES)
+_HEADER = ("game", "finished_utc", "mode", "joker", "seat", "player", "computer", *FIGURES, "short")
+_COLUMNS = (
+    "game_id",
+    "finished_at",
+    "mode",
+    "joker",
+    "seat",
+    "name",
+    "computer",
+    *FIGURES,
+    "short",
+)
 # A spreadsheet may start a cell after a semicolon too, where that is the local separator.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 
@@ -64,8 +74,9 @@ def _part(connection: Connection, owner: str, after: tuple[datetime, str] | None
             _FORMULA.sub(r"\1'", name),
             "yes" if computer else "no",
             *figures,
+            "yes" if short else "no",
         )
-        for game, when, mode, joker, seat, name, computer, *figures in rows
+        for game, when, mode, joker, seat, name, computer, *figures, short in rows
     )
     more = len(listed) == _GAMES_IN_A_PART
     return Part(data, (listed[-1].saved_at, listed[-1].id) if more else None)

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import datetime
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy import Connection, func
@@ -17,17 +17,22 @@ _RECENT_GAMES = 12
 _BEST_GAMES = 10
 _RIVALRIES = 30
 
+_PLACED = seats.c.place.is_not(None)  # Someone who left counts for nothing.
+_IN_FULL = _PLACED & ~seats.c.short
+
 
 class Player(NamedTuple):
     name: str
     computer: bool
     recent: list[int]  # Totals, oldest first.
-    games: int
+    games: int  # Played in full. Of the figures below, only `wins` counts any others.
     wins: int
     points: int
     best: int
     upper_bonuses: int
     five_kinds: int
+    short_games: int = 0
+    contests: int = 0  # Games with someone to beat, short ones too.
 
 
 class Rivalry(NamedTuple):
@@ -60,48 +65,57 @@ class FallenRecord(NamedTuple):
     household: bool  # Otherwise a personal best.
 
 
-def stats(connection: Connection, owner: str, page: int) -> Stats:
+def stats(connection: Connection, owner: str, page: int, mode: str | None = None) -> Stats:
     """One page of players, the keenest first, with the rivalries among them."""
+    mine = (seats.c.owner == owner) & _PLACED & (seats.c.mode == mode if mode else sa.true())
+
+    def in_full(figure: sa.FunctionElement[Any]) -> sa.ColumnElement[Any]:
+        return func.coalesce(figure.filter(~seats.c.short), 0)
+
     totals = connection.execute(
         sa.select(
             seats.c.player,
-            func.count(),
+            in_full(func.count()),
             func.sum(seats.c.won),
-            func.sum(seats.c.total),
-            func.max(seats.c.total),
-            func.count(func.nullif(seats.c.upper_bonus, 0)),
-            func.sum(seats.c.five_kinds),
+            in_full(func.sum(seats.c.total)),
+            in_full(func.max(seats.c.total)),
+            in_full(func.count(func.nullif(seats.c.upper_bonus, 0))),
+            in_full(func.sum(seats.c.five_kinds)),
+            func.count().filter(seats.c.short),
+            func.count().filter(~seats.c.alone),
         )
-        .where(seats.c.owner == owner)
+        .where(mine)
         .group_by(seats.c.player)
         .order_by(func.count().desc(), func.sum(seats.c.won).desc(), seats.c.player)
         .offset((page - 1) * PLAYERS_ON_A_PAGE)
         .limit(PLAYERS_ON_A_PAGE + 1)
     ).all()
     players = {
-        key: Player(*_lately(connection, owner, key), *figures)
+        key: Player(*_lately(connection, mine, key), *figures)
         for key, *figures in totals[:PLAYERS_ON_A_PAGE]
     }
     best = connection.execute(
         sa.select(seats.c.game_id, seats.c.name, seats.c.total, seats.c.finished_at)
-        .where(seats.c.owner == owner, ~seats.c.computer)
+        .where(mine, _IN_FULL, ~seats.c.computer)
         .order_by(seats.c.total.desc(), seats.c.finished_at)
         .limit(_BEST_GAMES)
     )
     best_games = [BestGame(*row) for row in best]
-    rivalries = _rivalries(connection, owner, players, page)
+    rivalries = _rivalries(connection, mine, players, page)
     return Stats(list(players.values()), len(totals) > len(players), rivalries, best_games)
 
 
 def fallen_records(connection: Connection, owner: str, game: Game) -> list[FallenRecord]:
     """The records that this finished game broke. A first game sets them, and breaks none."""
     earlier = sa.select(seats.c.total).where(
-        seats.c.owner == owner, ~seats.c.computer, seats.c.game_id != game.id
+        seats.c.owner == owner, _IN_FULL, ~seats.c.computer, seats.c.game_id != game.id
     )
     earlier = earlier.order_by(seats.c.total.desc()).limit(1)
     household = connection.scalar(earlier)
     totals = {
-        seat: card.total for seat, card in enumerate(game.cards) if not computer_played(game, seat)
+        seat: card.total
+        for seat, card in enumerate(game.cards)
+        if game.holds_record(seat) and not computer_played(game, seat)
     }
     fallen = []
     for seat, total in totals.items():
@@ -113,25 +127,27 @@ def fallen_records(connection: Connection, owner: str, game: Game) -> list[Falle
     return fallen
 
 
-def _lately(connection: Connection, owner: str, key: str) -> tuple[str, bool, list[int]]:
+def _lately(
+    connection: Connection, mine: sa.ColumnElement[bool], key: str
+) -> tuple[str, bool, list[int]]:
     """The name as it was last spelled, whether it is a computer's, and its recent totals."""
     rows = connection.execute(
-        sa.select(seats.c.name, seats.c.computer, seats.c.total)
-        .where(seats.c.owner == owner, seats.c.player == key)
+        sa.select(seats.c.name, seats.c.computer, seats.c.total, seats.c.short)
+        .where(mine, seats.c.player == key)
         .order_by(seats.c.finished_at.desc())
         .limit(_RECENT_GAMES)
     ).all()
     if not rows:  # Another worker has just deleted the player's only game.
         return key.partition(" ")[2], False, []
-    return rows[0].name, rows[0].computer, [row.total for row in reversed(rows)]
+    return rows[0].name, rows[0].computer, [row.total for row in reversed(rows) if not row.short]
 
 
 def _rivalries(
-    connection: Connection, owner: str, players: dict[str, Player], page: int
+    connection: Connection, mine: sa.ColumnElement[bool], players: dict[str, Player], page: int
 ) -> list[Rivalry]:
     # One row a game, paired up here, is several times faster than joining the table to itself.
     standing = seats.c.player + "\t" + sa.cast(seats.c.place, sa.Text)
-    query = sa.select(func.aggregate_strings(standing, "\n")).where(seats.c.owner == owner)
+    query = sa.select(func.aggregate_strings(standing, "\n")).where(mine)
     if len(players) == PLAYERS_ON_A_PAGE or page > 1:  # Otherwise these are all the players.
         query = query.where(seats.c.player.in_(players))
     meetings: Counter[tuple[str, str]] = Counter()

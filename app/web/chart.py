@@ -28,7 +28,11 @@ class Chart:
             tick: round((high - tick) / (high - low) * self.height, 1)
             for tick in range(low, high + 1, step)
         }
-        self.lines = [polyline(line, self.width, self.height, low, high) for line in lines]
+        self.steps = max(map(len, lines)) - 1
+        self.lines = [
+            polyline(line, self.width * (len(line) - 1) / self.steps, self.height, low, high)
+            for line in lines
+        ]
         self.labels = self._spread(
             [(high - line[-1]) / (high - low) * self.height for line in lines]
         )

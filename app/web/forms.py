@@ -10,14 +10,20 @@ from wtforms import BooleanField, Field, StringField
 from wtforms.form import BaseForm
 from wtforms.validators import ValidationError
 
-from app.game.dice import Held, read_held
+from app.game.dice import Dice, Held, read_faces, read_held
 from app.game.errors import BadInput
+from app.game.game import Game
 from app.game.modes import MODES
+from app.game.scorepad import read_points
 from app.game.scoring import BOXES, JOKERS
-from app.game.seats import Kind
+from app.game.seats import BadRows, Kind, Seat, read_seats
 from app.game.words import Message
 
-MAX_ROWS = 2 * max(mode.max_seats for mode in MODES.values())
+_MOST_SEATS = max(mode.max_seats for mode in MODES.values())
+MAX_ROWS = 2 * _MOST_SEATS
+
+_BOXES = {str(box): box for box in BOXES}
+_NO_SUCH_BOX = Message("There is no such box. Pick one on the card.")
 
 
 class ChoiceField(Field):
@@ -67,12 +73,38 @@ class HoldForm(MoveForm):
 
 class RollForm(HoldForm):
     faces = StringField()
+    or_begin = BooleanField()
+
+    def read_faces(self, game: Game) -> Dice:
+        game.check_real_dice()
+        return read_faces(self.faces.data or "")
 
 
 class ScoreForm(MoveForm):
-    box = ChoiceField(
-        {str(box): box for box in BOXES}, Message("There is no such box. Pick one on the card.")
+    box = ChoiceField(_BOXES, _NO_SUCH_BOX)
+
+
+class WriteForm(ScoreForm):
+    points = StringField()
+
+    def read_points(self) -> int:
+        return read_points(self.points.data or "")
+
+
+class SeatForm(MoveForm):
+    seat = ChoiceField(
+        {str(seat + 1): seat for seat in range(_MOST_SEATS)},
+        Message("Nobody is playing in that seat."),
     )
+
+
+class AmendForm(WriteForm, SeatForm):
+    to = ChoiceField({"": None, **_BOXES}, _NO_SUCH_BOX)
+
+
+class RenameForm(MoveForm):
+    old = StringField()
+    new = StringField()
 
 
 class SeatsForm(MoveForm):
@@ -88,6 +120,14 @@ class SeatsForm(MoveForm):
         if max(len(self.name.data), len(self.kind.data)) > MAX_ROWS:
             raise BadInput("This form has more than %(rows)s rows of players.", rows=MAX_ROWS)
         return super().checked()
+
+    def newcomer(self, seated: Sequence[Seat]) -> Seat:
+        """The one row of a join. A nameless computer gets a name that nobody seated has."""
+        name, kind = (self.checked().rows() or [("", Kind.HUMAN)])[0]
+        try:
+            return read_seats([(name, kind)], skip_blank=False, taken=seated)[1]
+        except BadRows as refused:
+            raise BadInput(refused.faults[1]) from None
 
 
 class LobbyForm(SeatsForm):

@@ -1,10 +1,11 @@
 """Wording for the reader: translated messages, lists, places and dates."""
 
+import decimal
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from gettext import NullTranslations
 
-from babel import Locale, dates, lists
+from babel import Locale, dates, lists, numbers
 from flask import Flask, g
 from flask_babel import Babel, get_locale, get_translations
 from markupsafe import Markup, escape
@@ -24,7 +25,7 @@ def init_app(app: Flask) -> None:
     Babel(app, default_locale="en_GB")
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.globals["_"] = _sentence
-    app.jinja_env.filters.update(say=say, listed=listed, place=place, day=day)
+    app.jinja_env.filters.update(say=say, listed=listed, place=place, day=day, share=share)
 
 
 def say(text: object) -> str:
@@ -50,9 +51,17 @@ def place(number: int) -> str:
     return say(Message(wording.id, place=number))
 
 
-def day(utc: datetime) -> str:
-    """In the server's time zone, which at home is the household's."""
-    return dates.format_date(utc.replace(tzinfo=UTC).astimezone(), locale=get_locale())
+def day(utc: datetime) -> Markup:
+    """In the server's time zone, which at home is the household's. The script knows better."""
+    moment = utc.replace(tzinfo=UTC, microsecond=0)
+    words = dates.format_date(moment.astimezone(), locale=get_locale())
+    return Markup('<time datetime="%s">%s</time>') % (moment.isoformat(), words)
+
+
+def share(amount: int, among: int, pattern: str) -> str:
+    """A half rounds up, as in a spreadsheet."""
+    with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
+        return numbers.format_decimal(decimal.Decimal(amount) / among, pattern, locale=get_locale())
 
 
 def _sentence(message: str, /, **values: object) -> Markup:

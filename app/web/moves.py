@@ -5,6 +5,7 @@ from collections.abc import Callable
 from flask import current_app, request
 from werkzeug import Response
 
+from app.coach.tables import build_ahead
 from app.game import record
 from app.game.dice import DiceSource, keyed_dice
 from app.game.errors import IllegalMove
@@ -33,6 +34,13 @@ def posted_game(mode: Mode) -> Game:
 def check_at(game: Game | None) -> None:
     if request.form.get("at", "") != at(game):
         raise saving.Stale("That page was out of date. This is how things stand now.")
+
+
+def prepared(game: Game) -> Game:
+    """Starts on the solver's table, if this table may want it."""
+    if game.coach or any(seat.is_computer for seat in game.seats):
+        build_ahead(game.joker)
+    return game
 
 
 def dice_source() -> DiceSource:

@@ -5,14 +5,17 @@ from typing import NamedTuple
 from flask import make_response, render_template, request, url_for
 from werkzeug import Response
 
-from app.game.dice import FACES, POSITIONS, digits
+from app.game import scorepad
+from app.game.dice import FACES, POSITIONS, Dice
 from app.game.errors import BadInput, Refused
 from app.game.game import Game
 from app.game.modes import Mode
+from app.game.scoring import BOXES
 from app.game.seats import BadRows, Kind
+from app.history.shelf import Receipt
 from app.web import habits, owner
 from app.web.draft import Draft
-from app.web.forms import LobbyForm, SeatsForm
+from app.web.forms import AmendForm, LobbyForm, SeatsForm
 from app.web.store import saving
 from app.web.store.cookie import current_game, game_of, last_save
 from app.web.urls import to_table
@@ -25,8 +28,18 @@ class Entry(NamedTuple):
     corrects: bool
 
     @property
+    def dice(self) -> Dice:
+        """The faces so far."""
+        numbers = (int(mark) for mark in self.faces if mark.isdecimal())
+        return tuple(number for number in numbers if number in FACES)[: len(POSITIONS)]
+
+    @property
     def one_to_go(self) -> bool:
-        return sum(mark in digits(FACES) for mark in self.faces) + 1 >= len(POSITIONS)
+        return len(self.dice) + 1 >= len(POSITIONS)
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.dice) == len(POSITIONS)
 
 
 def accepted(game: Game) -> Response:
@@ -42,8 +55,9 @@ def table(mode: Mode, refused: Refused | None = None) -> str:
     """The session's game if it is of this mode, else the lobby."""
     if not (game := game_of(mode)):
         return lobby(mode, refused)
-    corrects = "correct" in request.args or request.endpoint == "play.correct"
-    return _draw(game, Entry(request.values.get("faces", "")[:40], corrects), refused=refused)
+    corrects = "correct" in request.args or request.endpoint == "scorepad.correct"
+    entry = Entry(request.values.get("faces", "")[:40], corrects)
+    return _draw(game, entry, refused=refused, pad=_pad(game))
 
 
 def lobby(mode: Mode, refused: Refused | None = None) -> str:
@@ -72,14 +86,51 @@ def lobby(mode: Mode, refused: Refused | None = None) -> str:
 def seats(mode: Mode, refused: Refused | None = None) -> str:
     if not (game := game_of(mode)) or game.over:
         return table(mode, refused)
-    typed = SeatsForm().rows()
-    rows = typed if len(typed) == len(game.seats) else game.seats
-    return render_template("play/seats.html", game=game, mode=mode, rows=rows, **_faults(refused))
+    typed, joining = SeatsForm().rows(), request.endpoint == "changes.join"
+    return render_template(
+        "play/seats.html",
+        game=game,
+        mode=mode,
+        rows=typed if len(typed) == len(game.seats) and not joining else game.seats,
+        newcomer=typed[0] if typed and joining else ("", Kind.HUMAN),
+        **_faults(refused),
+    )
+
+
+def ending(mode: Mode, refused: Refused | None = None) -> str:
+    if not (game := game_of(mode)) or game.over:
+        return table(mode, refused)
+    receipt = saving.standing(game)
+    return render_template(
+        "play/end.html", game=game, mode=mode, refused=refused, on_the_shelf=_has_link(receipt)
+    )
+
+
+def amendment(mode: Mode, refused: Refused | None = None) -> str:
+    """One entry of the sheet, to change. The table, if there is no such entry."""
+    game, form = game_of(mode), AmendForm()
+    try:
+        seat, box = form.checked().seat.data, form.box.data
+        before = game and scorepad.card_before(game, seat, box)
+    except Refused as no_entry:
+        return table(mode, refused or no_entry)
+    if not game:
+        return table(mode, refused)
+    to = None if form.to.data in game.cards[seat].written else form.to.data
+    entry = {"seat": seat, "box": box, "to": to, "card_before": before}
+    return render_template("play/amend.html", game=game, mode=mode, refused=refused, **entry)
 
 
 def after_refusal(mode: Mode, refused: Refused) -> str:
     """The page that the refused form belongs on, with whatever was typed into it."""
-    pages = {"lobby.start": lobby, "lobby.edit": lobby, "lobby.reseat": seats}
+    pages = {
+        "lobby.start": lobby,
+        "lobby.edit": lobby,
+        "changes.reseat": seats,
+        "changes.join": seats,
+        "changes.leave": seats,
+        "scorepad.amend": amendment,
+    }
     return pages.get(request.endpoint or "", table)(mode, refused)
 
 
@@ -87,15 +138,29 @@ def _draw(game: Game, entry: Entry, **values: object) -> str:
     receipt = saving.standing(game)
     corrects = bool(game.rolls) and (entry.corrects or not game.rolls_left)
     return render_template(
-        f"play/{game.phase}.html",
+        "play/scorepad.html"
+        if game.phase == "pass" and game.dice_are_entered
+        else f"play/{game.phase}.html",
         game=game,
         mode=game.mode,
         receipt=receipt,
-        has_link=receipt and receipt.outcome in saving.ON_THE_SHELF and owner.may_open_shelf(),
+        has_link=_has_link(receipt),
         records=saving.records_broken(game, receipt),
         entry=Entry(entry.faces, corrects) if game.dice_are_entered else None,
         **values,
     )
+
+
+def _pad(game: Game) -> str | None:
+    """What the scorepad is asking for: an open box's points, the five faces, or the one alike."""
+    if "faces" in request.values:
+        return "dice"
+    asked = request.args.get("pad") or request.form.get("box")
+    return asked if asked in {"dice", "alike", *BOXES} - set(game.card.written) else None
+
+
+def _has_link(receipt: Receipt | None) -> bool:
+    return bool(receipt and receipt.outcome in saving.ON_THE_SHELF and owner.may_open_shelf())
 
 
 def _faults(refused: Refused | None) -> dict[str, object]:

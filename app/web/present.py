@@ -16,6 +16,7 @@ class Player(NamedTuple):
     colour: str  # A class of the theme.
     card: Card
     total: int
+    left: bool
 
 
 class Line(NamedTuple):
@@ -34,7 +35,7 @@ def at(game: Game | None) -> str:
 def players(game: Game) -> list[Player]:
     names = tuple(seat.name for seat in game.seats)
     return [
-        Player(seat, name, *mark, f"seat-{seat + 1}", card, card.total)
+        Player(seat, name, *mark, f"seat-{seat + 1}", card, card.total, seat in game.left)
         for seat, (name, mark, card) in enumerate(zip(names, marks(names), game.cards, strict=True))
     ]
 
@@ -64,7 +65,7 @@ def styles(game: Game | None = None) -> list[str]:
     """The script changes pages in place, so each loads the styles of all that may follow it."""
     sheets = ["table", "card", "sheet", "tray", "pass", "moments", "results"]
     if not game or game.real_dice:
-        sheets.append("keypad")
+        sheets += ["keypad", "scorepad"]
     if not game or (game.roll_off and not game.turns):
         sheets.append("roll_off")
     return sheets

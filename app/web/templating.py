@@ -8,7 +8,7 @@ from flask import Flask
 from flask.templating import Environment
 from markupsafe import Markup
 
-from app.game import roll_off, scoring
+from app.game import changes, roll_off, scorepad, scoring
 from app.game.dice import FACES, POSITIONS, digits, faces_at, positions_of
 from app.game.game import ROUNDS
 from app.game.guide import GUIDES
@@ -43,12 +43,14 @@ def init_app(app: Flask) -> None:
     )
     app.jinja_env.globals.update(
         at=present.at,
+        changes=changes,
         computer_name=computer_name,
         computer_played=computer_played,
         faces_at=faces_at,
         positions_of=positions_of,
         present=present,
         roll_off=roll_off,
+        scorepad=scorepad,
         scoring=scoring,
         FACES=FACES,
         FELT=FELT,

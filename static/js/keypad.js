@@ -1,6 +1,6 @@
 // With real dice, the keypad types into the field, and the last face sends it.
 import { moving } from "./moves.js";
-import { announce, one } from "./page.js";
+import { all, announce, one } from "./page.js";
 import { guardLatest } from "./taps.js";
 
 let sentByKeypad = false;
@@ -9,7 +9,7 @@ let sentByKeypad = false;
 function enter(face) {
 	const field = one("#faces");
 	field.value = face ? field.value + face : field.value.slice(0, -1);
-	guardBoxes();
+	showEntry();
 	announce([...field.value].join(" "));
 	sentByKeypad = face && field.value.match(/\p{Nd}/gu).length >= field.dataset.dice;
 	if (sentByKeypad) {
@@ -18,9 +18,12 @@ function enter(face) {
 	}
 }
 
-// The boxes show the last entry, so they wait while another is half made.
-function guardBoxes() {
-	one("form.card")?.toggleAttribute("inert", Boolean(one("#faces")?.value.trim()));
+// The boxes show the last entry, so they wait while another is half made, and that one shows.
+function showEntry() {
+	const faces = one("#faces")?.value.normalize("NFKC").match(/[1-6]/g) ?? [];
+	all(".tapped use").forEach((die, at) => die.setAttribute("href", `#face-${faces[at] ?? ""}`));
+	one(".turn .tapped")?.classList.toggle("some", faces.length > 0);
+	one("form.card")?.toggleAttribute("inert", faces.length > 0);
 }
 
 export function start() {
@@ -30,7 +33,8 @@ export function start() {
 		event.preventDefault();
 		if (!moving) enter(key.dataset.enter);
 	});
-	addEventListener("input", guardBoxes);
+	addEventListener("input", showEntry);
+	addEventListener("shown", showEntry);
 	addEventListener("shown", () => (sentByKeypad = false));
 	addEventListener("unreachable", () => sentByKeypad && enter(""));
 }

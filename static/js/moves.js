@@ -45,8 +45,17 @@ async function move(form, button) {
 	if (answer?.move && undoNext) one("[data-undo]")?.requestSubmit();
 }
 
+// Opens a part of the scorepad, which is no move.
+async function visit(event, address) {
+	event.preventDefault();
+	const answer = !moving && (await post(address, null, { wantsPage: true }));
+	if (answer) show(answer);
+	one(".pad, .tray")?.scrollIntoView({ block: "nearest" });
+}
+
 function onSubmit(event) {
 	const { target: form, submitter } = event;
+	if ("inPlace" in form.dataset) return visit(event, `${form.action}?${submitter.name}=${submitter.value}`);
 	if (!form.dataset.sends || submitter?.hasAttribute("formaction")) return;
 	event.preventDefault();
 	if (!moving) return (form.dataset.sends === "hold" ? hold : move)(form, submitter);
@@ -57,10 +66,11 @@ function onSubmit(event) {
 	}
 }
 
-// Leaving now could lose a hold that is still on its way.
 function onClick(event) {
 	const link = event.target.closest("a[href]");
+	if (link?.matches("[data-in-place]")) return visit(event, link.getAttribute("href"));
 	if (!link || !unanswered) return;
+	// Leaving now could lose a hold that is still on its way.
 	event.preventDefault();
 	inTurn(() => location.assign(link.href));
 }

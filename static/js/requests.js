@@ -22,6 +22,7 @@ export async function post(address, body, { wantsPage }) {
 	return answer;
 }
 
+// With no body, it only fetches the page.
 async function ask(address, body, wantsPage) {
 	const sign = one("#waiting");
 	const slow = setTimeout(() => {
@@ -30,7 +31,7 @@ async function ask(address, body, wantsPage) {
 	}, SLOW_MS);
 	try {
 		const response = await fetch(address, {
-			method: "POST",
+			method: body ? "POST" : "GET",
 			body,
 			headers: wantsPage ? { Prefer: "return=representation" } : {},
 			redirect: wantsPage ? "follow" : "manual",
@@ -40,8 +41,8 @@ async function ask(address, body, wantsPage) {
 		const page = new DOMParser().parseFromString(await response.text(), "text/html");
 		if (!one("#page", page)) throw new Error("Not one of our pages");
 		if (!response.ok) setbacks++;
-		const move = response.ok && address.split("/").pop();
-		return { page, move, address: response.headers.get("Content-Location") };
+		const move = response.ok && body && address.split("/").pop();
+		return { page, move, address: response.headers.get("Content-Location") ?? (body ? null : address) };
 	} catch {
 		setbacks++;
 		warn(sign.dataset.unreachable);

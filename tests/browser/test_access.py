@@ -51,7 +51,7 @@ def test_the_question_mark_lists_the_keys_and_they_can_be_turned_off(phone):
 
 
 def test_keys_stay_quiet_while_someone_types(phone):
-    phone.sit_at(play(table(real_dice=True), "13356 ch"))
+    phone.sit_at(play(table(real_dice=True), "13356 ch"), "?pad=dice")
     phone.page.locator("#faces").press_sequentially("12u?")
     expect(phone.page.locator("#faces")).to_have_value("12u?")
     expect(phone.page.get_by_role("dialog")).to_be_hidden()

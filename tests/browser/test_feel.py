@@ -115,7 +115,7 @@ def test_an_unreachable_server_is_reported_and_the_same_tap_works_afterwards(pho
 
 
 def test_the_fifth_real_die_can_be_tapped_again_after_a_proxys_error_page(phone):
-    phone.sit_at(table(real_dice=True))
+    phone.sit_at(table(real_dice=True), "?pad=dice")
     phone.page.route("**/roll", lambda route: route.fulfill(status=502, body="Gateway"), times=1)
     phone.page.keyboard.type("13356")
     expect(phone.page.get_by_role("alert")).to_contain_text("cannot be reached")
@@ -136,6 +136,7 @@ def test_the_boxes_wait_while_an_entry_is_half_made(phone):
     phone.sit_at(play(table(real_dice=True), "13356"))
     phone.page.fill("#faces", "6")
     expect(phone.page.locator("form.card")).to_have_attribute("inert", "")
+    expect(phone.page.get_by_text("⌫ to go back")).to_be_visible()
     phone.page.click('[data-enter=""]')
     phone.move("[value=chance]")
 

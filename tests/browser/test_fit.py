@@ -53,7 +53,15 @@ def test_a_turn_of_six_long_names_needs_no_scrolling(phone, state):
 
 
 @pytest.mark.parametrize(
-    "state", ["pass", "pass-bonuses", "pass-last-round", "pass-after-computer", "pass-real-dice"]
+    "state",
+    [
+        "pass",
+        "pass-bonuses",
+        "pass-last-round",
+        "pass-after-computer",
+        "pass-untidy",
+        "pass-rematch",
+    ],
 )
 def test_the_whole_sheet_and_roll_fit_between_turns(phone, state):
     STATES[state](phone)
@@ -63,6 +71,17 @@ def test_the_whole_sheet_and_roll_fit_between_turns(phone, state):
         assert not scrolls(phone, "[data-sheet]")
         for part in ("[data-sheet] tfoot", "[data-roll]", ".band"):
             expect(phone.page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("state", [state for state in STATES if state.startswith("scorepad")])
+def test_the_scorepad_needs_no_scrolling_and_its_targets_are_large(phone, state):
+    STATES[state](phone)
+    for (width, height), least in SIZES.items():
+        phone.page.set_viewport_size({"width": width, "height": height})
+        assert not scrolls(phone)
+        for target in phone.page.locator("a.box, .points > *, .others button").all():
+            box = target.bounding_box()
+            assert min(box["width"], box["height"]) >= least
 
 
 def test_with_twelve_seats_the_labels_stay_put_and_the_new_entry_is_in_view(phone):

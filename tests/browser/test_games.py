@@ -51,28 +51,6 @@ def test_three_rolls_and_three_holds_take_seven_taps(phone):
     phone.expect_hook("turn-of", "Bob")
 
 
-def test_a_turn_with_real_dice_takes_six_taps(phone):
-    phone.sit_at(table(real_dice=True))
-    for face in "4442":
-        phone.page.tap(f'[data-enter="{face}"]')
-    phone.move('[data-enter="6"]')
-    phone.move("[value=three_kind]")
-    assert phone.each("[data-player]", "data-total") == ["20", "0"]
-
-
-def test_a_wrong_entry_is_rubbed_out_or_corrected_without_using_one_up(phone):
-    phone.sit_at(play(table(real_dice=True), "11111"))
-    phone.page.click("a:text('Correct')")
-    for face in ("6", "2", "", "6", "6", "6"):
-        phone.page.tap(f'[data-enter="{face}"]')
-    phone.move('[data-enter="5"]')
-    phone.expect_hook("rolls", 1)
-    assert phone.faces == "66665"
-    phone.page.fill("#faces", "6-6-6-6-6")
-    phone.move(key="Enter")
-    phone.expect_hook("rolls", 2)
-
-
 def test_a_computers_turn_can_be_followed_and_then_undone_with_the_score_before_it(phone, script):
     phone.sit_at(play(table("Ann", BOT), "13356"))
     phone.move("[value=chance]")

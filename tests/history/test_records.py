@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from app.game import changes
 from app.game.modes import CLASSIC
 from app.game.scoring import BOXES
 from app.game.seats import Kind, Seat
@@ -26,7 +27,14 @@ def test_the_records_match_names_ignoring_case(visitor):
     page = visitor.open("/stats")
     ann = page.select_one(".figures")
     assert ann.h2.text == "Ann"
-    assert [dd.text for dd in ann.select("dd")] == ["3", "2", "301.3", "314", "100%", "3"]
+    assert [dd.text.strip() for dd in ann.select("dd")] == [
+        "3",
+        "2 of 3",
+        "301.3",
+        "314",
+        "100%",
+        "3",
+    ]
     assert ann.svg["aria-label"] == "Recent totals: 314, 291, 299"
     assert page.says(".rivalries li").startswith("Ann 2 – 0 1 tied Bob Cy 1 – 0 Ann")
     assert page.says(".best-games b").startswith("314 314 299")
@@ -34,7 +42,10 @@ def test_the_records_match_names_ignoring_case(visitor):
 
 def test_a_game_alone_is_no_win(visitor):
     finish(visitor, ("Ann", "66665"), mode=CLASSIC)
-    assert "Games1 Wins0" in visitor.open("/stats").says(".figures")
+    assert "Wins" not in visitor.open("/stats").says(".figures")
+    finish(visitor, ("Ann", "66665"), ("Bob", "11112"))
+    assert "Games 2 Wins1 of 1" in visitor.open("/stats").says(".figures")
+    assert "Games 1 Average" in visitor.open("/stats?mode=classic").says(".figures")
 
 
 def test_a_computer_is_marked_and_holds_no_record(visitor):
@@ -104,3 +115,64 @@ def test_past_games_the_records_and_the_spreadsheet_follow_an_undo_of_the_last_b
     visitor.roll()
     totals = visitor.score().each("data-total")
     assert [row["total"] for row in sheet(visitor)] == totals
+
+
+def test_an_average_rounds_as_in_a_spreadsheet(visitor):
+    for dice in ("11112", "11112", "11112", "11113"):
+        finish(visitor, ("Ann", dice), mode=CLASSIC)
+    assert "Average291.3" in visitor.open("/stats").says()
+
+
+def test_a_short_game_counts_for_wins_alone_and_someone_who_left_for_nothing(visitor):
+    finish(visitor, ("Ann", "11112"), ("Bob", "11113"))
+    game = play(table("Ann", "Bob", "Cy"), "12345 ls", "12345 ch", "66666 5k")
+    visitor.sit_at(changes.leave(game, 2))
+    assert not visitor.move("finish").select(".record")
+    page = visitor.open("/stats")
+    assert "Ann Games 2 1 short Wins1 of 2 Average291.0 Best291" in page.says()
+    assert (page.says(".rivalries li"), page.says(".best-games b")) == ("Ann 1 – 1 Bob", "292 291")
+    assert "Cy" not in page.says()
+    assert "short: 1 round" in visitor.open("/games").says()
+    cy = sheet(visitor)[2]
+    assert [cy[it] for it in ("total", "place", "ones", "short")] == ["50", "", "", "yes"]
+
+
+def test_someone_who_left_a_full_game_sets_no_record(visitor):
+    finish(visitor, ("Ann", "11112"), ("Bob", "11112"))
+    game = play(everyone_plays(table(), *GOOD_CARD[:-1]), "66666 ch")
+    visitor.sit_at(changes.leave(game, 0))
+    visitor.roll()
+    assert "Ann" not in visitor.score().says(".record")
+
+
+def rename(visitor, old, new):
+    return visitor.post("/stats/rename", visitor.open("/stats").fields() | {"old": old, "new": new})
+
+
+def test_two_spellings_are_merged_in_every_game_of_this_shelf_and_no_other(app, visitor):
+    stranger = Visitor(app.test_client())
+    finish(stranger, ("Zoe", "11112"), ("Bob", "11113"))
+    finish(visitor, ("Zoë", "11112"), ("Bob", "11113"))
+    finish(visitor, ("Zoe", "66665"), ("Bob", "11113"))
+    visitor.shelve(table("zoe", "Bob"), "12345 ls")
+    visitor.roll()
+    order = list(visitor.shelf())
+    assert rename(visitor, " ZOE ", "Zoë").says(".rivalries li") == "Bob 1 – 1 Zoë"
+    assert (list(visitor.shelf()), visitor.page.says().count("Zoë")) == (order, 3)
+    page = visitor.open()
+    assert (page.each("data-player"), page.hook("rolls")) == (["Zoë", "Bob"], "1")
+    assert (page.select(".notice"), visitor.score().status) == ([], 200)
+    assert "Zoë" not in stranger.open("/stats").says()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("Ann", "bob", "same game"), ("Eve", "Ann", "Nobody called Eve"), ("Ann", "", "Enter a name")],
+)
+def test_a_rename_that_cannot_be_made_changes_nothing(visitor, old, new, cause):
+    finish(visitor, ("Ann", "11112"), ("Bob", "11113"))
+    finish(visitor, ("Ann", "11112"), ("Cy", "11113"))
+    rows = sheet(visitor)
+    page = rename(visitor, old, new)
+    assert (page.status, page.select_one("[name=old]")["value"]) == (422, old)
+    assert (cause in page.alert, sheet(visitor)) == (True, rows)

@@ -170,3 +170,11 @@ def test_a_finished_game_that_the_shelf_lacks_is_saved_when_its_results_are_show
     game = everyone_plays(table(), *GOOD_CARD)
     assert visitor.sit_at(game).select("[data-share]")
     assert visitor.shelf() == {game.id: "finished"}
+
+
+def test_a_rename_reaches_the_other_device_and_makes_no_second_game(both):
+    phone, tablet = both
+    tablet.post("/stats/rename", tablet.page.fields() | {"old": "Ann", "new": "Anne"})
+    phone.open()
+    assert phone.tap("[data-behind] button").each("data-player") == ["Anne", "Bob"]
+    assert len(shelved(phone)) == 1

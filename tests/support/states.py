@@ -7,6 +7,7 @@ from flask import render_template
 
 from app import create_app
 from app.coach.computer import play_turn
+from app.game import changes
 from app.game.modes import CLASSIC
 from app.game.seats import Kind, Seat
 from app.game.turn import Turn
@@ -144,6 +145,8 @@ def working(phone):
 
 
 _REAL = replace(midgame(*FAMILY, coach=True), real_dice=True)
+_SCORED = play(_REAL, "44426 3k")
+_UNTIDY = changes.join(changes.leave(midgame(*FAMILY), 2), Seat("Theo"))
 _TIE = falling("66611", "11111", "55541", "12314", "12345", "12346")
 _TIE_OF_12 = falling(*["12345"] * 4, "66655", *["12345"] * 6, "66655", "12345", "12346")
 _EVENING = well_played(*SIX, turns=42)
@@ -169,7 +172,22 @@ STATES = {
     "pass-computer": computer_waiting(play(midgame("Ann", BOT), "12346 fh")),
     "pass-computer-rolling": computer_rolling,
     "pass-after-computer": at(play(midgame(BOT, "Ann"), "1--56 2---4 33346 3k")),
-    "pass-real-dice": at(play(_REAL, "44426 3k")),
+    "pass-untidy": at(_UNTIDY),
+    "pass-rematch": at(well_played(*SIX, turns=78).rematch()),
+    "scorepad": at(_SCORED),
+    "scorepad-rematch": at(replace(well_played(*FAMILY[:2], turns=26).rematch(), real_dice=True)),
+    "scorepad-upper": at(_SCORED, "?pad=threes"),
+    "scorepad-sum": at(_SCORED, "?pad=three_kind"),
+    "scorepad-alike": at(_SCORED, "?pad=alike"),
+    "scorepad-dice": at(_SCORED, "?faces=335"),
+    "sheet": at(_SCORED, "/sheet"),
+    "amend": at(_SCORED, "/entry?seat=1&box=fours"),
+    "end": at(_UNTIDY, "/end", then=unfold),
+    "players-untidy": at(_UNTIDY, "/players"),
+    "results-short": at(
+        play_at_random(changes.finish(replace(_UNTIDY, earlier_wins=(1, 0, 2, 0, 0))), 1)
+    ),
+    "turn-entering": at(play(_REAL, "13356"), "?faces=44"),
     "turn-first": at(play(table(*FAMILY[:2]), "13356")),
     "turn": at(play(_EVENING, "5-3-- 25255")),
     "turn-last-roll": at(play(well_played(*SIX, turns=75), "11111 22222 13356")),

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from app.game.seats import Kind, Seat
-from app.web.views import lobby
+from app.web import moves
 from tests.support.notation import play, play_at_random, table
 from tests.support.server import CHECKOUT
 from tests.support.visitor import Visitor
@@ -105,7 +105,7 @@ def test_a_bad_change_of_seats_is_refused(visitor, names, kinds, cause):
 )
 def test_a_coach_or_a_computer_gets_its_table_built_ahead(visitor, monkeypatch, options, builds):
     asked = []
-    monkeypatch.setattr(lobby, "build_ahead", asked.append)
+    monkeypatch.setattr(moves, "build_ahead", asked.append)
     visitor.start(joker="free", **options)
     assert [joker.id for joker in asked] == ["free"] * builds
 

@@ -25,7 +25,9 @@ header_text = st.text(st.characters(min_codepoint=32, max_codepoint=255), max_si
 GAME = play(play_at_random(table("Ann", "Bob", "Cy", mode=CLASSIC), 1, 20), "1--56 33346")
 RECORD = record.write(GAME)
 MOVES = ["start", "roll", "correct", "hold", "score", "undo", "seats", "rematch", "new"]
+MOVES += ["join", "leave", "finish", "play-on", "write", "amend", "catch-up"]
 FIELDS = ["keep", "faces", "box", "joker", "first", "real_dice", "roll_off", "kind", "name", "edit"]
+FIELDS += ["seat", "points", "to"]
 
 
 @given(any_text)
@@ -107,6 +109,9 @@ def test_a_form_is_accepted_or_changes_nothing(visitor, move, real_dice, fields,
             *(
                 "/play/tactics/new?name={0}&kind={0}&first={0}&row={0}",
                 "/play/classic/rules?name={}",
+                "/play/tactics?pad={}",
+                "/stats?mode={}",
+                "/play/tactics/entry?seat={0}&box={0}",
             ),
         ]
     ),

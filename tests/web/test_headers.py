@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from urllib.parse import urljoin
 
 from tests.support.notation import play, play_at_random, table
@@ -42,6 +43,8 @@ def test_no_first_load_is_over_90_kb(visitor):
     pages.append(visitor.open("/play/tactics/new"))
     late = play_at_random(table(*names, coach=True), 1, 75)
     pages += [visitor.sit_at(game) for game in (late, play(late, "33333"), play_at_random(late, 1))]
+    visitor.sit_at(replace(late, real_dice=True))
+    pages += [visitor.page, visitor.open("/play/tactics?pad=dice")]
     assert max(weight(visitor, page) for page in pages) <= 90_000
 
 

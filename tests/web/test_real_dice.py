@@ -17,6 +17,7 @@ def test_the_row_that_starts_must_hold_a_player(visitor, first):
 
 def test_up_to_three_entries_make_a_turn_and_a_correction_uses_none(visitor):
     visitor.start(real_dice="y")
+    visitor.tap("[data-roll]")
     for entry, faces in enumerate(["1 3 3 5 6", "3,3,3,5,6", "３３３３６"], 1):
         assert visitor.tap("[data-roll]", faces=faces).hook("rolls") == str(entry)
     assert "No rolls are left" in visitor.move("roll", faces="33333").alert
@@ -68,3 +69,35 @@ def test_the_review_says_that_it_cannot_tell_luck_from_choice(visitor):
     page = visitor.open("/play/tactics/review")
     assert "cannot tell luck from choice" in page.says()
     assert not page.select("[data-luck]")
+
+
+def test_a_box_is_filled_by_a_tap_on_it_and_a_tap_on_its_points(visitor):
+    page = visitor.sit_at(table(real_dice=True))
+    assert (page.says("h1"), page.select("button[name=box]")) == ("AAnn’s turn", [])
+    page = visitor.open(page.select_one("a.box[href$=sixes]")["href"])
+    assert [int(it["value"]) for it in page.select(".points button")] == [0, 6, 12, 18, 24, 30]
+    page = visitor.tap('.points [value="18"]')
+    assert (page.hook("turn-of"), page.each("data-total")) == ("Bob", ["18", "0"])
+
+
+def test_points_that_no_roll_could_make_get_those_that_can_and_the_pad(visitor):
+    visitor.sit_at(table(real_dice=True))
+    page = visitor.move("write", box="twos", points="7")
+    assert (page.status, len(page.select(".points button"))) == (422, 6)
+    assert "0, 2, 4, 6, 8, 10" in page.alert
+
+
+def test_an_amendment_at_the_results_changes_the_winner_and_the_records(visitor):
+    page = visitor.sit_at(everyone_plays(table(real_dice=True), *GOOD_CARD))
+    visitor.open(page.select_one('[data-cell="1:sixes"] a')["href"])
+    page = visitor.tap('.points [value="12"]')
+    assert (page.each("data-total"), page.says("h1")) == (["267", "308"], "Bob wins with 308!")
+    assert "Bob 1 – 0 Ann" in visitor.open("/stats").says()
+    assert not visitor.open(f"/games/{visitor.game.id}").select("[data-cell] a")
+
+
+def test_with_the_apps_dice_nothing_is_written_or_amended(visitor):
+    assert not visitor.sit_at(play(table(), "12345 ch")).select("[data-cell] a")
+    for move in ("write", "amend"):
+        assert visitor.move(move, seat="1", box="chance", points="30").status == 422
+    assert visitor.open("/play/tactics/entry?seat=1&box=chance").alert

@@ -94,18 +94,35 @@ def test_an_open_page_plays_on_through_a_change_of_key(make_app, visitor):
     assert after.move("roll", page).hook("rolls") == "2"
 
 
+@pytest.mark.parametrize("untidy", [False, True])
 @pytest.mark.parametrize("seed", range(10))
-def test_the_costliest_game_fits_in_a_cookie(visitor, monkeypatch, seed):
+def test_the_costliest_game_fits_in_a_cookie(visitor, monkeypatch, seed, untidy):
     rng = random.Random(seed)
     # Random code points beyond the BMP are the longest when escaped, and compress the worst.
     names = ["".join(chr(rng.randrange(0x30000, 0xDFFFD)) for _ in range(20)) for _ in range(12)]
     seats = [Seat(read_name(name), rng.choice(list(Kind))) for name in names[:-1]]
     tied = ["".join(rng.sample("12345", 5)) for _ in range(36)]
     throws = falling(*tied, "66666", *tied)
-    game = table(*seats, names[-1], mode=CLASSIC, source=throws, coach=True)
+    game = table(*seats, names[-1], mode=CLASSIC, source=throws, coach=True, joker="none")
     game = play_at_random(game, seed, turns=155, rolls=3)
     turns = tuple(Turn("*" * rng.randrange(2) + turn.lstrip("*")) for turn in game.turns)
     game = play(replace(game, turns=turns), "12345 23456 13356")
+    if untidy:  # As if the table had changed before the last turn, late in a run of rematches.
+        wins = tuple(rng.randrange(1000) for _ in game.seats)
+        game = replace(
+            game,
+            order=game.seats_of_turns,
+            roll_off=(),
+            latecomers=1,
+            earlier_wins=wins,
+            finishing=True,
+        )
+        shuffled = rng.sample(list(zip(game.order, game.turns, strict=True)), len(game.turns))
+        game = replace(
+            game,
+            order=tuple(seat for seat, _ in shuffled),
+            turns=tuple(turn for _, turn in shuffled),
+        )
     page = visitor.sit_at(replace(game, revision=10**8, edits=10**8))
     with visitor.client.session_transaction() as session:  # As after a long outage.
         session["continues"] = " ".join(b64encode(rng.randbytes(3)).decode() for _ in range(99))

@@ -25,7 +25,7 @@ class Bracketed(NullTranslations):
 
 
 def unmarked(page):
-    for tag in page.select("kbd, .past small"):
+    for tag in page.select("kbd, time"):
         tag.clear()
     labels = [*page.each("aria-label"), page.html.text]
     text = " ".join(labels)
@@ -50,7 +50,7 @@ def test_no_page_keeps_the_words_of_an_earlier_request_or_has_any_unmarked(visit
         yield visitor.sit_at(game)
         yield visitor.sit_at(play_at_random(game, 1, 25))
         yield visitor.sit_at(play(table(*NAMES, coach=True), "33333"))
-        for path in ("hint", "card/1", "players", "rules", "new", "nowhere"):
+        for path in ("hint", "card/1", "players", "end", "sheet", "rules", "new", "nowhere"):
             yield visitor.open(f"/play/tactics/{path}")
         yield visitor.open("/")
         visitor.sit_at(play(table("1", "2", real_dice=True), "13356"))
@@ -58,10 +58,13 @@ def test_no_page_keeps_the_words_of_an_earlier_request_or_has_any_unmarked(visit
         yield visitor.move("score", box="sevens")
         yield visitor.move("start", name=["1", "1"])
         visitor.open()
-        visitor.score()
+        visitor.score("chance")
+        for path in ("", "?pad=ones", "?pad=alike", "?pad=dice", "/entry?seat=1&box=chance"):
+            yield visitor.open(f"/play/tactics{path}")
         yield visitor.open("/games")
         yield visitor.sit_at(play_at_random(table("1", "2"), 1))
         yield visitor.open("/play/tactics/review")
+        yield visitor.open("/stats")
 
     assert all(unmarked(page) for page in pages())
     monkeypatch.setattr(Domain, "get_translations", lambda self: Bracketed())

@@ -88,6 +88,13 @@ def resume(game: Game) -> None:
         _follow(game, here)
 
 
+def discard(game: Game) -> None:
+    """Raises Unavailable, with nothing changed, if the shelf may have it and cannot be reached."""
+    if game.turns or cookie.continues():
+        archive().delete(owner.key(), game.id)
+    cookie.forget()
+
+
 def records_broken(game: Game, receipt: Receipt | None) -> list[FallenRecord]:
     """By a finished game that is on the shelf, if they can be told at once."""
     if game.over and receipt and receipt.outcome in ON_THE_SHELF and owner.may_open_shelf():

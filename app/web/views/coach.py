@@ -44,6 +44,10 @@ def review_page(game: Game, results: str) -> str:
 def _review_page(game: Game, results: str) -> str:
     from app.coach.review import leaders, review
 
+    def best(figures: list[float]) -> list[int]:
+        """Of those who stayed, since fewer turns leave less room for luck and for mistakes."""
+        return [game.playing[nth] for nth in leaders([figures[seat] for seat in game.playing])]
+
     reviews = review(game)
     chart = Chart([each.expected for each in reviews])
     return render_template(
@@ -52,7 +56,7 @@ def _review_page(game: Game, results: str) -> str:
         mode=game.mode,
         reviews=reviews,
         chart=chart,
-        rolled_best=leaders([each.luck for each in reviews]),
-        played_best=leaders([-each.cost for each in reviews]),
+        rolled_best=best([each.luck for each in reviews]),
+        played_best=best([-each.cost for each in reviews]),
         results=results,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from itertools import chain
 from typing import TypeVar
 
@@ -10,13 +11,16 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug import Response
 
-from app.game.errors import BadRecord
+from app.game.errors import BadRecord, Refused
 from app.game.game import Game
+from app.game.modes import MODES
+from app.game.names import read_name
 from app.game.words import Message
-from app.history import shelf, spreadsheet, stats
+from app.history import renaming, shelf, spreadsheet, stats
 from app.history.database import Unavailable
-from app.web import habits, owner, waiting_room
+from app.web import habits, moves, owner, waiting_room
 from app.web.errors import error_page
+from app.web.forms import RenameForm
 from app.web.store import cookie, saving
 from app.web.store.saving import archive
 from app.web.urls import to_table
@@ -125,13 +129,33 @@ def csv() -> Response:
 
 
 @blueprint.get("/stats")
-def records() -> str:
-    page, mine = _page_number(), owner.key()
+def records(refused: Refused | None = None) -> str:
+    page, mine, shown = _page_number(), owner.key(), request.args.get("mode")
+    if shown not in (None, *MODES):
+        abort(404)
     with waiting_room.in_turn():
-        found = archive().ask(lambda database: stats.stats(database, mine, page), _A_WHILE)
+        found = archive().ask(lambda database: stats.stats(database, mine, page, shown), _A_WHILE)
     if page > 1 and not found.players:
         abort(404)
-    return _render("stats", stats=found, page=page, more=found.more)
+    paging = {"page": page, "more": found.more, "shown": shown}
+    return _render("stats", stats=found, form=RenameForm(), refused=refused, **paging)
+
+
+@blueprint.post("/stats/rename")
+def rename() -> ResponseReturnValue:
+    form, mine, here = RenameForm(), owner.key(), cookie.current_game()
+    try:
+        moves.check_at(here)
+        old, new = read_name(form.old.data or ""), read_name(form.new.data or "")
+        changed = here and renaming.renamed(here, old, new)
+        with waiting_room.in_turn():
+            archive().ask(lambda database: renaming.rename(database, mine, old, new), _A_WHILE)
+    except Refused as refused:
+        return records(refused), 409 if isinstance(refused, saving.Stale) else 422
+    if here and changed:  # The same change as its copy got, so the two stay level.
+        with suppress(saving.Stale):
+            saving.commit(here, changed)
+    return redirect(url_for(".records"), 303)
 
 
 def _ask(work: Callable[[Connection, str], T]) -> T:

@@ -1,15 +1,14 @@
-"""Seating a table: the lobby, the rematch, and changes of seat in mid-game."""
+"""Seating a table: the lobby and the rematch."""
 
 from flask import Blueprint, redirect, url_for
 from werkzeug import Response
 
-from app.coach.tables import build_ahead
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import read_seats
 from app.web import habits, moves, pages
 from app.web.draft import Draft
-from app.web.forms import LobbyForm, SeatsForm
+from app.web.forms import LobbyForm
 from app.web.store import cookie, saving
 
 blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
@@ -56,26 +55,6 @@ def rematch(mode: Mode) -> Response:
     return _begin(moves.posted_game(mode).rematch())
 
 
-@blueprint.get("/players")
-def players(mode: Mode) -> str:
-    return pages.seats(mode)
-
-
-@blueprint.post("/seats")
-def reseat(mode: Mode) -> Response:
-    def move(game: Game) -> Game:
-        rows = SeatsForm().checked().rows(kinds=[seat.kind for seat in game.seats])
-        return _prepared(game.reseat(list(read_seats(rows, skip_blank=False).values())))
-
-    return moves.make(mode, move)
-
-
 def _begin(game: Game) -> Response:
-    saving.begin(_prepared(game))
+    saving.begin(moves.prepared(game))
     return pages.accepted(game)
-
-
-def _prepared(game: Game) -> Game:
-    if game.coach or any(seat.is_computer for seat in game.seats):
-        build_ahead(game.joker)
-    return game

@@ -4,7 +4,7 @@ from flask import Blueprint, abort, render_template
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from app.game.dice import NOTHING_HELD, Dice, read_faces
+from app.game.dice import NOTHING_HELD
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import Kind
@@ -35,17 +35,12 @@ def roll(mode: Mode) -> Response:
     def move(game: Game) -> Game:
         form = RollForm()
         if form.faces.data or game.dice_are_entered:
-            return game.enter(_faces(game))
+            return game.enter(form.read_faces(game))
         if game.computer_to_play:
             return _computers_turn(game)
         return game.roll(moves.dice_source(), form.held)
 
     return moves.make(mode, move)
-
-
-@blueprint.post("/correct")
-def correct(mode: Mode) -> Response:
-    return moves.make(mode, lambda game: game.correct(_faces(game)))
 
 
 @blueprint.post("/hold")
@@ -66,11 +61,6 @@ def undo(mode: Mode) -> Response:
 @blueprint.post("/catch-up")
 def catch_up(mode: Mode) -> Response:
     return pages.accepted(saving.catch_up(moves.posted_game(mode)))
-
-
-def _faces(game: Game) -> Dice:
-    game.check_real_dice()
-    return read_faces(RollForm().faces.data or "")
 
 
 def _computers_turn(game: Game) -> Game:

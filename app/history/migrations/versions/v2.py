@@ -15,10 +15,18 @@ def upgrade() -> None:
     op.add_column("games", _no("deleted"))
     op.drop_index("games_on_a_shelf", "games")
     op.create_index("games_on_a_shelf", "games", ["owner", "deleted", "saved_at", "id"])
+    op.drop_index("seats_by_player", "seats")
     with op.batch_alter_table("seats") as seats:
         seats.add_column(_no("short"))
+        seats.add_column(_no("alone"))
         for column in ("place", *map(str, BOXES)):
             seats.alter_column(column, existing_type=sa.Integer, nullable=True)
+    figures = ["total", "won", "upper_bonus", "five_kinds", "place", "short", "alone", "mode"]
+    op.create_index("seats_by_player", "seats", ["owner", "player", "finished_at", *figures])
+    op.execute(
+        "UPDATE seats SET alone = TRUE"
+        " WHERE game_id IN (SELECT game_id FROM seats GROUP BY game_id HAVING count(*) = 1)"
+    )
     op.create_table(
         "invitations",
         sa.Column("game_id", sa.Text, sa.ForeignKey("games.id"), primary_key=True),

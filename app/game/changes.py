@@ -1,0 +1,69 @@
+"""When the table changes: joining, leaving and finishing early, all between turns."""
+
+from typing import Any
+
+from app.game.errors import IllegalMove
+from app.game.game import Game
+from app.game.names import name_key
+from app.game.seats import Seat
+
+
+def join(game: Game, newcomer: Seat) -> Game:
+    """Seat a latecomer last, or bring back the one of that name who left."""
+    seat = seat_named(game, newcomer.name)
+    if seat in game.left:
+        return _changed(game, left=game.left - {seat})
+    game.check_in_play()
+    if seat is not None:
+        raise IllegalMove("%(name)s is already playing. Names must differ.", name=newcomer.name)
+    if len(game.seats) == game.mode.max_seats:
+        raise IllegalMove(
+            "%(mode)s seats at most %(most)s players.", mode=game.mode.name, most=len(game.seats)
+        )
+    return _changed(
+        game,
+        seats=(*game.seats, newcomer),
+        latecomers=game.latecomers + 1,
+        earlier_wins=game.earlier_wins and (*game.earlier_wins, 0),
+    )
+
+
+def leave(game: Game, seat: int) -> Game:
+    game.check_in_play()
+    if seat not in game.playing:
+        raise IllegalMove("Nobody is playing in that seat.")
+    if not can_leave(game, seat):
+        raise IllegalMove("One person must stay. To stop, end the game.")
+    return _changed(game, left=game.left | {seat})
+
+
+def can_leave(game: Game, seat: int) -> bool:
+    return any(other != seat and not game.seats[other].is_computer for other in game.playing)
+
+
+def finish(game: Game) -> Game:
+    """End the game once all who play have had as many turns as the one furthest on."""
+    game.check_in_play()
+    if not game.furthest:
+        raise IllegalMove("Nobody has had a turn yet, so nobody can win.")
+    return _changed(game, finishing=True)
+
+
+def play_on(game: Game) -> Game:
+    """Call off an early finish, also once it has ended the game."""
+    if not game.finishing:
+        raise IllegalMove("This game is not finishing early.")
+    return game.edited(finishing=False)
+
+
+def seat_named(game: Game, name: str) -> int | None:
+    keys = [name_key(seat.name) for seat in game.seats]
+    return keys.index(name_key(name)) if name_key(name) in keys else None
+
+
+def _changed(game: Game, **changes: Any) -> Game:
+    if game.rolls:
+        raise IllegalMove("That can only be done between turns. Score this turn first.")
+    # The roll-off is shown only before the first turn, and the order needs its room in the cookie.
+    roll_off = () if game.turns else game.roll_off
+    return game.edited(order=game.seats_of_turns, roll_off=roll_off, **changes)

@@ -1,0 +1,115 @@
+"""Real dice with no faces entered: writing points in a box, and amending a filled one.
+
+Written points are kept as a roll that scores them, so bonuses and Jokers need no second rule.
+"""
+
+import unicodedata
+from itertools import combinations_with_replacement, groupby
+
+from app.game.card import Card
+from app.game.dice import FACES, NOTHING_HELD, POSITIONS, Dice
+from app.game.errors import BadInput, IllegalMove
+from app.game.game import Game
+from app.game.scoring import Box, five_alike, usual_points
+from app.game.turn import Roll, Turn, endings
+
+# Five alike comes last, to stand only for points that no other roll makes.
+_ROLLS = sorted(combinations_with_replacement(FACES, len(POSITIONS)), key=five_alike)
+
+
+def read_points(text: str) -> int:
+    typed = unicodedata.normalize("NFKC", text).strip()
+    if not typed.isdecimal() or len(typed) > 4:
+        raise BadInput("Enter the points as a whole number, like 18.")
+    return int(typed)
+
+
+def choices(card: Card, box: Box) -> list[int]:
+    """What a pad offers for this box. Points that only a Joker brings come with five alike."""
+    rolls = _rolls_by_points(card, box)
+    return sorted(points for points, dice in rolls.items() if usual_points(dice)[box] == points)
+
+
+def write(game: Game, box: Box, points: int) -> Game:
+    game.check_real_dice()
+    if game.rolls:
+        raise IllegalMove("The dice are already entered. Pick a box for them.")
+    turn = Turn.written_as(_stand_in(game, game.card, box, points), box)
+    return game.moved(turns=(*game.turns, turn), held=NOTHING_HELD)
+
+
+def amend(game: Game, seat: int, box: Box, points: int, to: Box | None = None) -> Game:
+    """Change a filled box's points, and with `to`, move the entry to that open box."""
+    before, to = card_before(game, seat, box), to or box
+    if to != box and to in game.cards[seat].written:
+        raise IllegalMove("That box is already filled. Pick an open one.")
+    own = [number for number, each in enumerate(game.seats_of_turns) if each == seat]
+    number = next(number for number in own if game.turns[number].box == box)
+    old = game.turns[number]
+    # The dice stay if they make these points, so five alike keeps its bonus in another box.
+    same_dice = before.offers(old.dice).get(to) == points
+    dice = old.dice if same_dice else _stand_in(game, before, to, points)
+    new = Turn.written_as(dice, to)
+    if old.by_computer or (same_dice and old.rolls):
+        new = Turn.of(old.rolls if same_dice else [Roll(dice)], to, by_computer=old.by_computer)
+    amended = game.edited(turns=(*game.turns[:number], new, *game.turns[number + 1 :]))
+    _check_other_entries(game, seat, amended.turns_of(seat))
+    return amended
+
+
+def card_before(game: Game, seat: int, box: Box) -> Card:
+    """The card as it was when this box was filled."""
+    if not game.real_dice:
+        raise IllegalMove("The app rolled these dice, so their scores cannot be changed.")
+    if seat not in range(len(game.seats)):
+        raise IllegalMove("Nobody is playing in that seat.")
+    if box not in game.cards[seat].written:
+        raise IllegalMove("That box is still open, so there is nothing to change.")
+    entries = endings(game.turns_of(seat))
+    return Card(game.joker).fill_all(entries[: [each for _, each in entries].index(box)])
+
+
+def _check_other_entries(game: Game, seat: int, turns: tuple[Turn, ...]) -> None:
+    card = Card(game.joker)
+    for old, new in zip(game.turns_of(seat), turns, strict=True):
+        was = game.cards[seat].written[old.box]
+        if old == new and card.offers(new.dice).get(new.box) != was:
+            raise IllegalMove(
+                "Then the five alike in %(box)s could not have scored %(points)s there."
+                " Change that entry first.",
+                box=game.mode.labels[new.box],
+                points=was,
+            )
+        card = card.fill(new.dice, new.box)
+
+
+def _rolls_by_points(card: Card, box: Box) -> dict[int, Dice]:
+    found: dict[int, Dice] = {}
+    for dice in _ROLLS:
+        points = card.offers(dice).get(box) if five_alike(dice) else usual_points(dice)[box]
+        if points is not None:
+            found.setdefault(points, dice)
+    return found
+
+
+def _stand_in(game: Game, card: Card, box: Box, points: int) -> Dice:
+    if box in card.written:
+        raise IllegalMove("That box is already filled. Pick an open one.")
+    rolls = _rolls_by_points(card, box)
+    if points not in rolls:
+        raise IllegalMove(
+            "No roll scores %(points)s in %(box)s. It can take %(possible)s.",
+            points=points,
+            box=game.mode.labels[box],
+            possible=_in_short(sorted(rolls)),
+        )
+    return rolls[points]
+
+
+def _in_short(numbers: list[int]) -> str:
+    """Like `0, 5–30`."""
+    runs = [
+        [number for _, number in run]
+        for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
+    ]
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[6:] else ", ".join(map(str, run)) for run in runs)

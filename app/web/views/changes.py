@@ -1,0 +1,70 @@
+"""A table that changes in mid-game: its players, and how the game ends."""
+
+from flask import Blueprint
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from app.game import changes
+from app.game.errors import Refused
+from app.game.game import Game
+from app.game.modes import Mode
+from app.game.seats import read_seats
+from app.history.database import Unavailable
+from app.web import moves, pages
+from app.web.forms import SeatForm, SeatsForm
+from app.web.store import saving
+from app.web.urls import to_table
+
+blueprint = Blueprint("changes", __name__, url_prefix="/play/<mode:mode>")
+
+
+@blueprint.get("/players")
+def players(mode: Mode) -> str:
+    return pages.seats(mode)
+
+
+@blueprint.post("/seats")
+def reseat(mode: Mode) -> Response:
+    def move(game: Game) -> Game:
+        rows = SeatsForm().checked().rows(kinds=[seat.kind for seat in game.seats])
+        return moves.prepared(game.reseat(list(read_seats(rows, skip_blank=False).values())))
+
+    return moves.make(mode, move)
+
+
+@blueprint.post("/join")
+def join(mode: Mode) -> Response:
+    def move(game: Game) -> Game:
+        return moves.prepared(changes.join(game, SeatsForm().newcomer(game.seats)))
+
+    return moves.make(mode, move)
+
+
+@blueprint.post("/leave")
+def leave(mode: Mode) -> Response:
+    return moves.make(mode, lambda game: changes.leave(game, SeatForm().checked().seat.data))
+
+
+@blueprint.get("/end")
+def end(mode: Mode) -> str:
+    return pages.ending(mode)
+
+
+@blueprint.post("/finish")
+def finish(mode: Mode) -> Response:
+    return moves.make(mode, changes.finish)
+
+
+@blueprint.post("/play-on")
+def play_on(mode: Mode) -> Response:
+    return moves.make(mode, changes.play_on)
+
+
+@blueprint.post("/discard")
+def discard(mode: Mode) -> ResponseReturnValue:
+    try:
+        saving.discard(moves.posted_game(mode))
+    except Unavailable as trouble:
+        refused = Refused("The game was not thrown away. %(cause)s", cause=trouble.message)
+        return pages.ending(mode, refused), 503
+    return to_table(mode)

@@ -1,0 +1,56 @@
+"""Real dice: writing points, amending them, and correcting the faces."""
+
+from flask import Blueprint, redirect, render_template, url_for
+from flask.typing import ResponseReturnValue
+from werkzeug import Response
+
+from app.game import scorepad
+from app.game.game import Game
+from app.game.modes import Mode
+from app.web import moves, pages
+from app.web.forms import AmendForm, RollForm, WriteForm
+from app.web.store import cookie
+from app.web.urls import to_table
+
+blueprint = Blueprint("scorepad", __name__, url_prefix="/play/<mode:mode>")
+
+
+@blueprint.post("/write")
+def write(mode: Mode) -> Response:
+    def move(game: Game) -> Game:
+        form = WriteForm().checked()
+        return scorepad.write(game, form.box.data, form.read_points())
+
+    return moves.make(mode, move)
+
+
+@blueprint.get("/sheet")
+def sheet(mode: Mode) -> ResponseReturnValue:
+    if not (game := cookie.game_of(mode)):
+        return to_table(mode)
+    return render_template("play/sheet.html", game=game, mode=mode)
+
+
+@blueprint.get("/entry")
+def entry(mode: Mode) -> str:
+    return pages.amendment(mode)
+
+
+@blueprint.post("/amend")
+def amend(mode: Mode) -> Response:
+    def move(game: Game) -> Game:
+        form = AmendForm().checked()
+        return scorepad.amend(game, form.seat.data, form.box.data, form.read_points(), form.to.data)
+
+    return moves.make(mode, move)
+
+
+@blueprint.post("/correct")
+def correct(mode: Mode) -> Response:
+    form = RollForm()
+    entry = pages.Entry(form.faces.data or "", corrects=True)
+    if form.or_begin.data and not entry.is_whole:  # Correct was tapped before the faces.
+        return redirect(
+            url_for("play.table", mode=mode.id, correct="y", faces=entry.faces[:40] or None), 303
+        )
+    return moves.make(mode, lambda game: game.correct(form.read_faces(game)))
