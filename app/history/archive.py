@@ -79,7 +79,8 @@ class Archive:
     def find(self, game_id: str) -> Copy | None:
         """The latest copy, which is the waiting one if the database reads but does not write."""
         stored = self.ask(partial(shelf.find, game_id=game_id))
-        return self.outbox.latest(game_id) or stored
+        waiting = self.outbox.latest(game_id)
+        return waiting.copy if waiting else stored
 
     def delete(self, owner: str, game_id: str) -> bool:
         deleted = self.ask(lambda connection: shelf.delete(connection, owner, game_id))

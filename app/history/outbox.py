@@ -4,6 +4,7 @@ import atexit
 import logging
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,7 @@ from app.game.words import Message
 from app.history import shelf, spool
 from app.history.database import NO_ANSWER, Database, Unavailable
 from app.history.lineage import stamp
-from app.history.shelf import Copy, Outcome, Receipt, Save
+from app.history.shelf import Outcome, Receipt, Save
 
 RETRY = 2.0  # Seconds.
 _MAX_WAITING = 1000
@@ -25,6 +26,7 @@ log = logging.getLogger(__name__)
 class _Letter:
     save: Save
     file: Path | None = None
+    sender: str = ""
     receipt: Receipt | None = None
     failed_at: float = 0  # 0 until it has failed.
 
@@ -38,6 +40,8 @@ class Outbox:
         self._thread: threading.Thread | None = None
         self._sending_since: float | None = None
         self._fault: str | None = None
+        self.deleted: deque[str] = deque(maxlen=_MAX_WAITING)
+        """Games lately found deleted, for a page that may not ask the database."""
         self.at_cap = False
         """Whether the last new game was turned away."""
         if folder and (left := sorted(spool.read(folder), key=lambda it: it[1].copy.saved_at)):
@@ -50,20 +54,22 @@ class Outbox:
         """Why saves are waiting, if any are."""
         return self._fault or (NO_ANSWER if self._busy_for() > _SILENT else None)
 
-    def send(self, save: Save, patience: float, *, retry: bool = True) -> Receipt:
-        """The shelf's answer if it comes in time. If not, the save waits, unless told not to."""
-        letter = _Letter(save)
+    def send(
+        self, save: Save, patience: float, *, durable: bool = True, sender: str = ""
+    ) -> Receipt:
+        """The shelf's answer if it comes in time. If not, the save waits: on disk, if `durable`."""
+        letter = _Letter(save, sender=sender)
         with self._changed:
+            if save.refusable and (first_try := self._first_try(letter)):
+                return Receipt(Outcome.BEHIND, save.game.id, first_try.game)
             self._letters.append(letter)
             self._wake()
             if self._busy_for() < patience:  # Otherwise it is stuck, and not worth a table's time.
                 self._changed.wait_for(lambda: letter.receipt or letter.failed_at, patience)
             if letter.receipt:
                 return letter.receipt
-            if retry:
-                self._hold(letter)
-            else:
-                self._drop(letter)
+            if letter in self._letters:  # Or a later save has taken its place.
+                self._hold(letter, durable)
         return Receipt(Outcome.WAITING, save.game.id)
 
     def catch_up(self, patience: float) -> bool:
@@ -78,10 +84,11 @@ class Outbox:
                 lambda: all(it.failed_at or it not in self._letters for it in letters), patience
             )
 
-    def latest(self, game_id: str) -> Copy | None:
+    def latest(self, game_id: str) -> Save | None:
+        """The last move or put-away of this game that is still waiting."""
         with self._changed:
-            copies = [it.save.copy for it in self._letters if it.save.game.id == game_id]
-        return copies[-1] if copies else None
+            saves = [it.save for it in self._of(game_id) if it.save.with_rolls]
+        return saves[-1] if saves else None
 
     def finish(self, patience: float = 3.0) -> bool:
         """A last try. What is left stays in the folder for the next start."""
@@ -99,21 +106,31 @@ class Outbox:
         since = self._sending_since
         return time.monotonic() - since if since else 0
 
-    def _hold(self, letter: _Letter) -> None:
+    def _of(self, game_id: str) -> list[_Letter]:
+        return [letter for letter in self._letters if letter.save.game.id == game_id]
+
+    def _first_try(self, letter: _Letter) -> Save | None:
+        """Another move that the same device made from the same copy, and got no answer to."""
+        save = letter.save
+        for other in self._of(save.game.id):
+            twin = other.sender == letter.sender and other.save.continues == save.continues
+            if twin and stamp(other.save.game) not in (stamp(save.game), *save.continues):
+                return other.save
+        return None
+
+    def _hold(self, letter: _Letter, durable: bool) -> None:
         """The player will see this move, so from now on it may be neither refused nor lost."""
         save = letter.save = letter.save._replace(refusable=False)
-        if self._folder:
+        if self._folder and durable:
             letter.file = spool.write(self._folder, save)
-        for earlier in [it for it in self._letters if it.save.game.id == save.game.id]:
-            if (
-                earlier is not letter
-                and not earlier.save.refusable
-                and _outdates(save, earlier.save)
-            ):
+        same_game = self._of(save.game.id)
+        for earlier in same_game[: same_game.index(letter)]:
+            covered = letter.file or not earlier.file
+            if covered and not earlier.save.refusable and _outdates(save, earlier.save):
                 self._drop(earlier)
         if len(self._letters) > _MAX_WAITING:
-            log.warning("Too many saves are waiting for the database; the oldest was dropped.")
-            self._drop(self._letters[0])
+            log.warning("Too many saves are waiting; the oldest is left for the next start.")
+            del self._letters[0]
         if self._busy_for() and not self._fault:
             log.warning("The database of past games did not answer a save in time.")
 
@@ -143,7 +160,7 @@ class Outbox:
                     return None
             self._sending_since = time.monotonic()
             # A game's saves go in the order that they came.
-            return next(it for it in self._letters if it.save.game.id == due.save.game.id)
+            return self._of(due.save.game.id)[0]
 
     def _due(self) -> _Letter | None:
         """A new save before any that has failed, so that one bad game holds up no other."""
@@ -169,18 +186,19 @@ class Outbox:
             self._drop(letter)
             if not any(it.failed_at for it in self._letters):
                 self._fault = None
+            self._note(receipt)
             self._changed.notify_all()
-        self._note_cap(receipt)
 
     def _fail(self, letter: _Letter, cause: str) -> None:
         with self._changed:
             self._fault = cause
-            for other in self._letters:
-                if other.save.game.id == letter.save.game.id:
-                    other.failed_at = time.monotonic()
+            for each in self._of(letter.save.game.id):
+                each.failed_at = time.monotonic()
             self._changed.notify_all()
 
-    def _note_cap(self, receipt: Receipt) -> None:
+    def _note(self, receipt: Receipt) -> None:
+        if receipt.outcome == Outcome.DELETED and receipt.game_id not in self.deleted:
+            self.deleted.append(receipt.game_id)
         if receipt.outcome == Outcome.AT_CAP and not self.at_cap:
             log.warning("New games are not saved: TACTICS_MAX_GAMES (%d) is reached.", self._cap)
             self.at_cap = True

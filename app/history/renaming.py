@@ -8,7 +8,7 @@ from app.game.changes import seat_named
 from app.game.errors import BadInput
 from app.game.game import Game
 from app.game.names import name_key
-from app.history.lineage import stamp
+from app.history.lineage import stamp, stamps_on_the_way_to
 from app.history.schema import games, seats
 from app.history.shelf import Copy
 
@@ -27,7 +27,9 @@ def rename(connection: Connection, owner: str, old: str, new: str) -> None:
         game = Copy(row.id, owner, row.saved_at, row.record).game()
         if game and (changed := renamed(game, old, new)) is not game:
             values = {"revision": changed.revision, "record": record.write(changed)}
-            changes.append(values | {"game": game.id, "trail": f"{row.trail} {stamp(game)}"})
+            passed = {stamp(game)} if game.over else stamps_on_the_way_to(game)
+            trail = " ".join({*row.trail.split(), *passed})
+            changes.append(values | {"game": game.id, "trail": trail})
     if not changes:
         raise BadInput("Nobody called %(name)s has played in these games.", name=old)
     connection.execute(games.update().where(games.c.id == sa.bindparam("game")), changes)

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import (
     Boolean,
     Column,
+    Connection,
     DateTime,
     Dialect,
     ForeignKey,
@@ -16,6 +17,7 @@ from sqlalchemy import (
     Table,
     Text,
     false,
+    inspect,
 )
 from sqlalchemy.dialects import sqlite
 
@@ -112,3 +114,8 @@ devices = Table(
     Column("host", Boolean, nullable=False),
     Column("seats", Text, nullable=False),
 )
+
+
+def was_upgraded(connection: Connection) -> bool:
+    """Whether an older version made this database."""
+    return inspect(connection).has_table("alembic_version")

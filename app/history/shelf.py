@@ -18,7 +18,7 @@ from app.game.errors import BadRecord
 from app.game.game import Game
 from app.history import results
 from app.history.lineage import branch_id, plays_on_from, stamp, stamps_on_the_way_to
-from app.history.schema import games
+from app.history.schema import games, was_upgraded
 
 PAGE_SIZE = 20
 
@@ -59,6 +59,7 @@ class Save(NamedTuple):
     refusable: bool = False  # Its move has not been shown yet, so it may still be turned down.
     with_rolls: bool = True  # Whether a turn in play is reason enough to write.
     by_revision: bool = False  # From a game's only writer, whose revisions say what continues what.
+    once_stored: bool = False  # By version 1, whose deletes left no marker.
 
 
 class Receipt(NamedTuple):
@@ -133,7 +134,9 @@ def _try(connection: Connection, save: Save, cap: int | None) -> Receipt | None:
         news = save.with_rolls and game.revision >= stored.revision and game != stored
         return _swap(connection, save, row) if news else Receipt(Outcome.SAVED, game.id)
     if theirs in save.continues or plays_on_from(game, stored):
-        return _swap(connection, save._replace(continues=(theirs, *save.continues)), row)
+        # After an edit, the copies before it can no longer be told from the record.
+        passed = stamps_on_the_way_to(stored) if game.edits != stored.edits else {theirs}
+        return _swap(connection, save._replace(continues=(*sorted(passed), *save.continues)), row)
     if save.by_revision:
         if game.revision > stored.revision and (game.edits > stored.edits or not stored.over):
             return _swap(connection, save, row)
@@ -176,6 +179,9 @@ def _insert(connection: Connection, save: Save, cap: int | None) -> Receipt | No
     insert = dialect.insert(games).on_conflict_do_nothing().returning(games.c.id)
     if not connection.scalar(insert, _values(save, "") | {"id": game.id, "owner": copy.owner}):
         return None
+    if save.once_stored and was_upgraded(connection):
+        delete(connection, copy.owner, game.id)
+        return Receipt(Outcome.DELETED, game.id)
     if game.over:
         results.add(connection, game, copy.owner, copy.saved_at)
     return Receipt(Outcome.SAVED, game.id)

@@ -73,6 +73,7 @@ class HoldForm(MoveForm):
 
 class RollForm(HoldForm):
     faces = StringField()
+    pad = StringField()
     or_begin = BooleanField()
 
     def read_faces(self, game: Game) -> Dice:

@@ -29,7 +29,7 @@ def may_open_shelf() -> bool:
     proxied = config.get("BEHIND_PROXY") and _FORWARDED & set(request.headers.keys())
     if not config["HOUSEHOLD"] or proxied:
         return True
-    name = host_name(request.host)
+    name = host_name(request.headers.get("Host", ""))  # Werkzeug's own drops one with a `_`.
     return name in config["SHELF_HOSTS"] or is_at_home(name)
 
 

@@ -17,7 +17,7 @@ from app.web import habits, owner
 from app.web.draft import Draft
 from app.web.forms import AmendForm, LobbyForm, SeatsForm
 from app.web.store import saving
-from app.web.store.cookie import current_game, game_of, last_save
+from app.web.store.cookie import current_game, game_of
 from app.web.urls import to_table
 
 
@@ -77,8 +77,7 @@ def lobby(mode: Mode, refused: Refused | None = None) -> str:
         alone=alone and not isinstance(refused, BadRows),
         earlier_names=usual.names,
         focus=request.args.get("row", 1 if request.args.get("with") == "computer" else 0, int),
-        last_save=last_save(),
-        trouble=saving.archive().trouble,
+        outlook=game and saving.outlook(game),
         **_faults(refused),
     )
 

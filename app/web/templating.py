@@ -4,7 +4,7 @@ import re
 from collections.abc import MutableMapping
 from typing import Any
 
-from flask import Flask
+from flask import Flask, request
 from flask.templating import Environment
 from markupsafe import Markup
 
@@ -33,6 +33,7 @@ class _Environment(Environment):
 def init_app(app: Flask) -> None:
     app.jinja_environment = _Environment
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "cache_size": -1}
+    app.context_processor(_who_asks)
     app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.filters.update(
         aside=_aside,
@@ -63,6 +64,13 @@ def init_app(app: Flask) -> None:
     )
 
 
+def _who_asks() -> dict[str, bool]:
+    """Today's script always states a preference, and a browser that opens a page accepts HTML."""
+    headers = request.headers
+    fetched = headers.get("Accept") == "*/*" and "Referer" in headers
+    return {"first_script_asks": fetched and "Prefer" not in headers}
+
+
 def _isolated(name: str) -> Markup:
     """A name whose direction of writing leaves the words around it in order."""
     return Markup("<bdi>%s</bdi>") % name
@@ -75,4 +83,4 @@ def _aside(label: str) -> str:
 
 
 def _without_aside(label: str) -> str:
-    return label.partition("(")[0].strip()
+    return re.sub(r" ?\(.*\)", "", label)

@@ -33,7 +33,7 @@ async function ask(address, body, wantsPage) {
 		const response = await fetch(address, {
 			method: body ? "POST" : "GET",
 			body,
-			headers: wantsPage ? { Prefer: "return=representation" } : {},
+			headers: { Prefer: wantsPage ? "return=representation" : "return=minimal" },
 			redirect: wantsPage ? "follow" : "manual",
 			signal: AbortSignal.timeout?.(TIMEOUT_MS),
 		});

@@ -76,6 +76,17 @@ def test_a_page_from_another_version_is_loaded_whole_and_not_mixed_in(phone):
     phone.expect_hook("rolls", 2)
 
 
+def test_a_page_that_the_first_releases_script_swaps_in_loads_itself_whole(phone):
+    phone.sit_at(ROLLED)
+    with phone.page.expect_navigation():
+        phone.page.evaluate("""async () => {
+            const text = await (await fetch("")).text();
+            const page = new DOMParser().parseFromString(text, "text/html");
+            document.getElementById("page").replaceWith(page.getElementById("page"));
+        }""")
+    expect(phone.page.locator("[http-equiv]")).to_have_count(0)
+
+
 def test_a_browser_too_old_for_the_script_gets_the_plain_forms(phone):
     phone.page.add_init_script("delete HTMLFormElement.prototype.requestSubmit")
     phone.sit_at(ROLLED)

@@ -19,7 +19,7 @@ navigator.vibrate = () => heard.push("buzz");"""
 
 
 def moved(phone):
-    phone.page.wait_for_timeout(600)
+    phone.page.wait_for_timeout(1000)
     return set(phone.page.evaluate("moved.splice(0)")) - {"settle"}
 
 

@@ -78,3 +78,31 @@ def test_an_upgrade_that_fails_half_way_changes_nothing(database, monkeypatch):
     inspector = sa.inspect(database.engine)
     assert sorted(inspector.get_table_names()) == ["games", "schema_version", "seats"]
     assert "trail" not in [column["name"] for column in inspector.get_columns("games")]
+
+
+def with_cookie_of_version_1(app, visitor, game_id, turns):
+    text = f"1 {game_id} 2 tactics none 0\nhuman Ann\thuman Bob\n\n{turns}\n\n"
+    visitor.client.set_cookie("tactics", signer(app).dumps({"game": text, "saved": "saved"}))
+    visitor.client.set_cookie("tactics_owner", "0123456789abcdef" * 2)
+    return visitor.open()
+
+
+@pytest.mark.parametrize("upgraded", [True, False])
+def test_a_game_that_version_1_deleted_stays_deleted(app, visitor, database, upgraded):
+    if upgraded:
+        restore(database)
+    database.run(lambda connection: None)
+    with_cookie_of_version_1(app, visitor, "c" * 32, "12345 ls")
+    visitor.take_turn()
+    assert ("c" * 32 in visitor.shelf()) != upgraded
+
+
+def test_a_device_that_fell_behind_under_version_1_makes_no_second_game(app, visitor, database):
+    restore(database, lambda dump: dump.replace("33346 3k", "33346 3k,12345 ls"))
+    database.run(lambda connection: None)
+    with_cookie_of_version_1(app, visitor, UNFINISHED, "1--56 33346 3k,12345 ls")
+    visitor.take_turn()
+    visitor.move("undo")
+    page = with_cookie_of_version_1(app, visitor, UNFINISHED, "1--56 33346 3k")
+    assert "Catch up" in page.says("[data-behind]")
+    assert len(visitor.shelf()) == 2

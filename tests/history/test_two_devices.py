@@ -1,9 +1,13 @@
 """One game, played from a phone and a tablet that share a shelf."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+
 import pytest
 
+from app.web.store import saving
 from tests.support.notation import GOOD_CARD, everyone_plays, table
-from tests.support.outages import unreachable
+from tests.support.outages import locked, read_only, unreachable
 from tests.support.visitor import Visitor
 
 
@@ -89,7 +93,7 @@ def test_starting_a_new_game_overwrites_no_turn(asleep):
 def test_a_device_is_shown_the_result_of_a_game_that_ended_elsewhere(asleep):
     phone, tablet = asleep
     result = tablet.finish()
-    assert "has ended on another device" in phone.open().says("[data-behind]")
+    assert "has already ended" in phone.open().says("[data-behind]")
     page = phone.tap("[data-behind] button")
     assert (page.hook("phase"), page.each("data-total")) == ("over", result.each("data-total"))
 
@@ -144,23 +148,29 @@ def test_a_deleted_game_stays_deleted_and_the_other_device_is_told(make_app, bot
             elsewhere.take_turn()
         tablet.shelf()
         tablet.tap("[action$=delete] button")
+    assert "was deleted" in phone.open().says(".notice")
+    assert "Past games" not in phone.open("/play/tactics/new").says(".notice")
+    phone.open()
     assert "was deleted" in phone.take_turn().says(".notice")
     assert not phone.finish().select("[data-share], .record")
     phone.start()
     assert elsewhere.shelf() == tablet.shelf() == {}
 
 
+@pytest.mark.parametrize("away", [False, True])
 @pytest.mark.parametrize("same_tap", [True, False])
-def test_a_last_score_whose_answer_was_lost_makes_one_result(visitor, same_tap):
+def test_a_last_score_whose_answer_was_lost_makes_one_result(household, outage, same_tap, away):
+    visitor = household[0]
     visitor.sit_at(everyone_plays(table(), *GOOD_CARD[:-1]))
     visitor.take_turn()
     page, cookie = visitor.roll(), visitor.cookie
-    result = visitor.score().each("data-total")
-    visitor.client.set_cookie("tactics", cookie)
-    visitor.page = page
-    if not same_tap:
-        visitor.roll()
-    page = visitor.score()
+    with outage() if away else nullcontext():
+        result = visitor.score().each("data-total")
+        visitor.client.set_cookie("tactics", cookie)
+        visitor.page = page
+        if not same_tap:
+            visitor.roll()
+        page = visitor.score()
     assert (page.status, page.each("data-total")) == (200 if same_tap else 409, result)
     assert "device" not in page.alert
     assert len(shelved(visitor)) == 1
@@ -178,3 +188,52 @@ def test_a_rename_reaches_the_other_device_and_makes_no_second_game(both):
     phone.open()
     assert phone.tap("[data-behind] button").each("data-player") == ["Anne", "Bob"]
     assert len(shelved(phone)) == 1
+
+
+def test_two_taps_on_rematch_in_an_outage_lose_no_result(
+    app, visitor, database, database_url, monkeypatch
+):
+    visitor.sit_at(everyone_plays(table(), *GOOD_CARD[:-1]))
+    visitor.take_turn()
+    visitor.roll()
+    monkeypatch.setattr(saving, "AT_ONCE", 0.2)
+
+    def rematch(_):
+        twin = Visitor(app.test_client())
+        for name in ("tactics", "tactics_owner"):
+            twin.client.set_cookie(name, visitor.client.get_cookie(name).value)
+        return twin.move("rematch", visitor.page).status
+
+    with locked(database, database_url, None), ThreadPoolExecutor(2) as pool:
+        visitor.score()
+        assert app.extensions["archive"].outbox.catch_up(30)
+        assert list(pool.map(rematch, range(2))) == [200, 200]
+    assert list(visitor.shelf().values()) == ["finished"]
+
+
+def test_a_long_outage_makes_one_branch_and_deleting_that_is_final(household, outage):
+    phone, tablet = household
+    phone.shelve(table(), "12345 ls")
+    resume(tablet)
+    tablet.roll()
+    tablet.take_turn()
+    with outage():
+        phone.finish()
+    (branch,) = (game_id for game_id, state in tablet.shelf().items() if state == "finished")
+    assert len(shelved(phone)) == 2
+    tablet.post(f"/games/{branch}/delete", tablet.page.fields())
+    assert "was deleted" in phone.open().says(".notice")
+    assert len(shelved(phone)) == 1
+
+
+def test_a_game_handed_over_while_the_database_takes_no_writes_stays_one_game(both):
+    phone, tablet = both
+    phone.take_turn()
+    with read_only(phone.client.application.extensions["archive"].database, None, None):
+        phone.move("undo")
+        phone.score(next(iter(phone.page.offers)))
+        phone.take_turn()
+        assert "Round 13" in tablet.open("/games").says("[data-game]")
+        assert resume(tablet).hook("round") == "13"
+        tablet.take_turn()
+    assert shelved(tablet) == [tablet.game.turns]

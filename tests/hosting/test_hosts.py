@@ -21,7 +21,13 @@ def app(make_app, monkeypatch):
     "host",
     [
         *("127.0.0.1:5000", "192.168.1.7", "[::1]:5000", "localhost", "pi", "PI.local.:5000"),
-        *("pi.lan", "pi.home.arpa", "den.example.net", "dice.example.org", "xn--wrfel-kva.example"),
+        *(
+            "my_pi.lan",
+            "pi.home.arpa",
+            "den.example.net",
+            "dice.example.org",
+            "xn--wrfel-kva.example",
+        ),
     ],
 )
 def test_the_shelf_opens_under_a_name_from_home(app, host):

@@ -1,7 +1,9 @@
 """Someone at a real browser."""
 
 import time
+from dataclasses import replace
 from functools import cached_property
+from uuid import uuid4, uuid5
 
 from playwright.sync_api import expect
 
@@ -15,6 +17,7 @@ class Phone:
         self.page = context.new_page()
         self.address = address
         self.signer = signer
+        self.id = uuid4()
         self.faults = []
         self.moved_at = 0
         self.page.on("pageerror", lambda error: self.faults.append(error))
@@ -24,9 +27,11 @@ class Phone:
 
     def sit_at(self, game, path=""):
         """Take up a game that a test has scripted."""
+        game = replace(game, id=uuid5(self.id, game.id).hex)  # Tests share games, and a server.
         cookie = self.signer.dumps({"game": record.write(game)})
         self.page.context.add_cookies([{"name": "tactics", "value": cookie, "url": self.address}])
         self.page.goto(f"/play/{game.mode.id}{path}")
+        self.page.wait_for_selector("main:not(:has(.working))", timeout=60_000)
 
     def move(self, selector=None, key=None):
         """Tap, or press a key, as a person would: not at once, and then wait for the new page."""

@@ -10,7 +10,7 @@ from app.game.game import Game
 from app.game.modes import Mode
 from app.history.shelf import Outcome
 
-_MOST_STAMPS = 16
+_STAMPS_AT_EACH_END = 8
 
 
 def current_game(reader: Callable[[str], Game] = record.read) -> Game | None:
@@ -36,13 +36,18 @@ def continues() -> tuple[str, ...]:
     return tuple(session.get("continues", "").split())
 
 
+def device() -> str:
+    """The same for all of one browser's requests."""
+    return str(session.get("csrf_token"))
+
+
 def put(game: Game) -> None:
     session["game"] = record.write(game)
 
 
 def note_save(outcome: Outcome | None, stamps: Sequence[str] = ()) -> None:
-    """Of too many stamps, the confirmed one stays, and the latest."""
-    kept = (*stamps[:1], *stamps[1:][1 - _MOST_STAMPS :])
+    """Of too many stamps, the first stay, which name any branch, and the latest."""
+    kept = (*stamps[:_STAMPS_AT_EACH_END], *stamps[_STAMPS_AT_EACH_END:][-_STAMPS_AT_EACH_END:])
     session.update(saved=outcome, continues=" ".join(kept))
 
 

@@ -59,10 +59,22 @@ def standing(game: Game) -> Receipt | None:
     if request.method == "POST" or not (game.turns or cookie.continues()):
         return Receipt(last, game.id) if last else None
     save = _save_of(game, _led_to(game))._replace(with_rolls=False)
-    receipt = _send(save, retry=last not in ON_THE_SHELF)
+    receipt = _send(save, durable=last not in ON_THE_SHELF)
     if last == Outcome.BRANCHED and receipt.outcome == Outcome.SAVED:
         return Receipt(last, game.id)  # Still news, on the page that follows the move.
     return receipt
+
+
+def outlook(game: Game) -> Outcome | None:
+    """How putting this game away would go, as far as is known without asking the database."""
+    outbox, last = archive().outbox, cookie.last_save()
+    if not _begun(game):
+        return None
+    if last == Outcome.DELETED or game.id in outbox.deleted:
+        return Outcome.DELETED
+    unsaved = game.rolls or last not in ON_THE_SHELF
+    at_risk = last == Outcome.AT_CAP or (unsaved and outbox.trouble)
+    return Outcome.WAITING if at_risk else Outcome.SAVED
 
 
 def catch_up(game: Game) -> Game:
@@ -124,7 +136,11 @@ def _follow(game: Game, here: Game | None) -> Game:
     if here and here.id == game.id:  # So that no page of the copy left behind has the same `at`.
         game = replace(game, revision=max(game.revision, here.revision) + 1)
     cookie.put(game)
-    cookie.note_save(Outcome.SAVED, [stamp(game)])
+    waiting = archive().outbox.latest(game.id)
+    if waiting and stamp(waiting.game) == stamp(game):
+        cookie.note_save(Outcome.WAITING, list(dict.fromkeys([*waiting.continues, stamp(game)])))
+    else:
+        cookie.note_save(Outcome.SAVED, [stamp(game)])
     return game
 
 
@@ -137,12 +153,13 @@ def _put_away() -> Outcome | None:
 
 
 def _save_of(game: Game, continues: tuple[str, ...]) -> Save:
-    return Save(game, Copy.of(game, owner.key()), continues)
+    by_version_1 = cookie.last_save() == Outcome.SAVED and not cookie.continues()
+    return Save(game, Copy.of(game, owner.key()), continues, once_stored=by_version_1)
 
 
-def _send(save: Save, *, retry: bool = True) -> Receipt:
+def _send(save: Save, *, durable: bool = True) -> Receipt:
     owner.keep_cookie()
-    return archive().outbox.send(save, _patience(), retry=retry)
+    return archive().outbox.send(save, _patience(), durable=durable, sender=cookie.device())
 
 
 def _patience() -> float:

@@ -55,6 +55,8 @@ def games() -> str:
     copies, more = _ask(lambda database, mine: shelf.page(database, mine, page))
     if page > 1 and not copies:
         abort(404)
+    # Resume opens a save that is still waiting, so that is what the list shows.
+    copies = [save.copy if (save := archive().outbox.latest(it.id)) else it for it in copies]
     return _render("games", copies=copies, page=page, more=more, deleted="deleted" in request.args)
 
 

@@ -1,6 +1,6 @@
 """The table and its moves."""
 
-from flask import Blueprint, abort, render_template
+from flask import Blueprint, abort, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
@@ -32,8 +32,11 @@ def card(mode: Mode, number: int) -> ResponseReturnValue:
 
 @blueprint.post("/roll")
 def roll(mode: Mode) -> Response:
+    form = RollForm()
+    if form.pad.data in ("dice", "alike") and form.faces.data is None:  # The faces are yet to come.
+        return redirect(url_for(".table", mode=mode.id, pad=form.pad.data), 303)
+
     def move(game: Game) -> Game:
-        form = RollForm()
         if form.faces.data or game.dice_are_entered:
             return game.enter(form.read_faces(game))
         if game.computer_to_play:
