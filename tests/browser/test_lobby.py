@@ -30,7 +30,7 @@ def type_names(phone, *names):
 
 
 def expect_names(phone, *names):
-    fields = phone.page.locator("input[name=name]")
+    fields = phone.page.locator("form:not(#latecomer) input[name=name]")
     expect(fields).to_have_count(len(names))
     for row, name in enumerate(names):
         expect(fields.nth(row)).to_have_value(name)
@@ -105,7 +105,7 @@ def test_one_name_alone_is_offered_a_computer(phone):
 @pytest.mark.parametrize("page", ["/new", "/players"])
 def test_a_generated_name_follows_the_level(phone, page):
     phone.sit_at(table("Ann", BOT), page)
-    phone.page.locator("select[name=kind]").last.select_option("perfect")
+    phone.page.locator("form:not(#latecomer) select[name=kind]").last.select_option("perfect")
     if phone.scripted:
         expect_names(phone, "Ann", "Perfect Bot")
     phone.move("main .primary")
