@@ -8,7 +8,7 @@ run: .venv/.has-app
 	@$(BIN)/tactics $(ARGS)
 
 test: .venv/.has-test
-	$(BIN)/pytest --numprocesses 3 $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check

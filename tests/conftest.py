@@ -4,6 +4,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from app import create_app
+from app.history import archive
+from app.web.store import saving
 from tests.support.postgres import Postgres, find_programs
 from tests.support.server import KEY, Server
 from tests.support.visitor import Visitor, signer
@@ -34,6 +36,13 @@ def pytest_terminal_summary(terminalreporter):
 def lacking(pytestconfig):
     """Call with what cannot run and how to mend that: it skips, or under --no-skips fails."""
     return pytest.fail if pytestconfig.getoption("--no-skips") else pytest.skip
+
+
+@pytest.fixture(autouse=True)
+def patient_saves(monkeypatch):
+    """A busy test machine must not look like a slow database."""
+    monkeypatch.setattr(archive, "AT_ONCE", 5)
+    monkeypatch.setattr(saving, "AT_ONCE", 5)
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ def _format(version: int, turns: str) -> re.Pattern[str]:
         "(?P<coach> coach)?(?P<real_dice> real_dice)?(?P<finishing> finishing)?"
         "(?: edits=(?P<edits>[0-9]{1,9}))?(?: late=(?P<late>[0-9]{1,2}))?"
         "(?: left=(?P<left>[0-9a-b]+))?(?: order=(?P<order>[0-9a-b]+))?"
-        "(?: wins=(?P<wins>[0-9]{1,6}(?:,[0-9]{1,6})*))?",
+        "(?: undo=(?P<undo>[0-9]{1,3}))?(?: wins=(?P<wins>[0-9]{1,6}(?:,[0-9]{1,6})*))?",
         "(?P<seats>{})".format(_list_of(seat, "\t")),
         f"(?P<roll_off>{_list_of('[0-9]{1,2} [1-6]{5}', ',')})",
         f"(?P<turns>{turns})",
@@ -56,6 +56,7 @@ def write(game: Game) -> str:
         "late": game.latecomers,
         "left": "".join(f"{seat:x}" for seat in sorted(game.left)),
         "order": "".join(f"{seat:x}" for seat in game.order),
+        "undo": game.undo_from,
         "wins": ",".join(map(str, game.earlier_wins)),
     }
     head = [
@@ -115,6 +116,7 @@ def parse(text: str) -> Game:
         latecomers=int(part["late"] or 0),
         left=frozenset(int(seat, 16) for seat in part["left"]),
         order=tuple(int(seat, 16) for seat in part["order"]),
+        undo_from=int(part["undo"] or 0),
         finishing=bool(part["finishing"]),
         earlier_wins=tuple(map(int, part["wins"].split(","))) if part["wins"] else (),
     )

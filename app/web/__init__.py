@@ -8,7 +8,7 @@ from flask import Flask
 from app.settings import ROOT
 from app.web import errors, language, security, templating, urls, waiting_room
 from app.web.store import saving, signing
-from app.web.views import changes, coach, history, lobby, play, scorepad, site
+from app.web.views import changes, coach, history, lobby, play, records, scorepad, site
 
 
 def build(config: Mapping[str, Any]) -> Flask:
@@ -22,7 +22,7 @@ def build(config: Mapping[str, Any]) -> Flask:
     app.config.update(config)
     for part in (templating, language, urls, signing, saving, waiting_room, security, errors):
         part.init_app(app)
-    for pages in (site, lobby, play, changes, scorepad, coach, history):
+    for pages in (site, lobby, play, changes, scorepad, coach, history, records):
         app.register_blueprint(pages.blueprint)
     urls.redirect_restored_tabs(app)
     return app

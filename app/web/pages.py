@@ -1,45 +1,21 @@
 """Drawing the page as it now stands, with a message when something was refused."""
 
-from typing import NamedTuple
-
 from flask import make_response, render_template, request, url_for
 from werkzeug import Response
 
 from app.game import scorepad
-from app.game.dice import FACES, POSITIONS, Dice
 from app.game.errors import BadInput, Refused
 from app.game.game import Game
 from app.game.modes import Mode
-from app.game.scoring import BOXES
 from app.game.seats import BadRows, Kind
 from app.history.shelf import Receipt
 from app.web import habits, owner
 from app.web.draft import Draft
+from app.web.entry import Entry, pad_asked_for
 from app.web.forms import AmendForm, LobbyForm, SeatsForm
 from app.web.store import saving
 from app.web.store.cookie import current_game, game_of
 from app.web.urls import to_table
-
-
-class Entry(NamedTuple):
-    """Real dice on their way in: what has been tapped or typed, and what it is for."""
-
-    faces: str
-    corrects: bool
-
-    @property
-    def dice(self) -> Dice:
-        """The faces so far."""
-        numbers = (int(mark) for mark in self.faces if mark.isdecimal())
-        return tuple(number for number in numbers if number in FACES)[: len(POSITIONS)]
-
-    @property
-    def one_to_go(self) -> bool:
-        return len(self.dice) + 1 >= len(POSITIONS)
-
-    @property
-    def is_whole(self) -> bool:
-        return len(self.dice) == len(POSITIONS)
 
 
 def accepted(game: Game) -> Response:
@@ -57,7 +33,7 @@ def table(mode: Mode, refused: Refused | None = None) -> str:
         return lobby(mode, refused)
     corrects = "correct" in request.args or request.endpoint == "scorepad.correct"
     entry = Entry(request.values.get("faces", "")[:40], corrects)
-    return _draw(game, entry, refused=refused, pad=_pad(game))
+    return _draw(game, entry, refused=refused, pad=pad_asked_for(game))
 
 
 def lobby(mode: Mode, refused: Refused | None = None) -> str:
@@ -148,14 +124,6 @@ def _draw(game: Game, entry: Entry, **values: object) -> str:
         entry=Entry(entry.faces, corrects) if game.dice_are_entered else None,
         **values,
     )
-
-
-def _pad(game: Game) -> str | None:
-    """What the scorepad is asking for: an open box's points, the five faces, or the one alike."""
-    if "faces" in request.values:
-        return "dice"
-    asked = request.args.get("pad") or request.form.get("box")
-    return asked if asked in {"dice", "alike", *BOXES} - set(game.card.written) else None
 
 
 def _has_link(receipt: Receipt | None) -> bool:

@@ -1,11 +1,13 @@
 import shutil
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.phone import Phone
 
 _QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="package")

@@ -97,16 +97,16 @@ def test_a_browser_too_old_for_the_script_gets_the_plain_forms(phone):
 
 def test_a_home_screen_app_shares_the_spreadsheet_and_stays_on_its_page(phone):
     phone.page.add_init_script("""Object.assign(navigator, {
-        standalone: true, canShare: () => true, share: async ({files}) => window.shared = files[0]
-    })""")
+        standalone: true, canShare: () => true, share: async ({files}) => shared(files[0])
+    });
+    window.sharing = new Promise(done => window.shared = done)""")
     phone.sit_at(ROLLED)
     phone.move(OPEN_BOX)
     phone.page.goto("/games")
     phone.pause()
     with phone.page.expect_response("**/games.csv"):
         phone.page.click("text=spreadsheet")
-    phone.page.wait_for_timeout(200)
-    assert "player" in phone.page.evaluate("shared.text()")
+    assert "player" in phone.page.evaluate("sharing.then(file => file.text())")
     assert phone.page.url.endswith("/games")
 
 

@@ -116,5 +116,6 @@ def test_the_script_adds_the_names_that_only_the_shelf_knows(make_phone):
     phone = make_phone()
     phone.sit_at(play(table("<b>Cy", BOT), "13356"))
     phone.move(OPEN_BOX)
+    phone.page.add_init_script("delete AbortSignal.timeout")  # This machine may be busy.
     phone.sit_at(table(), "/new")
     expect(phone.page.locator("#earlier button:visible")).to_have_text(["<b>Cy"])

@@ -18,8 +18,13 @@ for (const kind of [OscillatorNode, AudioBufferSourceNode]) {
 navigator.vibrate = () => heard.push("buzz");"""
 
 
-def moved(phone):
-    phone.page.wait_for_timeout(1000)
+def moved(phone, *awaited):
+    """All that has moved since the last look, once these have."""
+    for _ in range(150):
+        if set(awaited) <= set(phone.page.evaluate("moved")):
+            break
+        phone.page.wait_for_timeout(100)
+    phone.page.wait_for_timeout(300)
     return set(phone.page.evaluate("moved.splice(0)")) - {"settle"}
 
 
@@ -36,25 +41,24 @@ def make_phone(make_phone):
 def test_rolled_dice_tumble_and_held_ones_stay_still(phone):
     phone.sit_at(play(table(), "13456").hold(frozenset({2, 3})))
     phone.move("[data-roll]")
-    assert moved(phone) == {"tumble1", "tumble4", "tumble5"}
+    assert moved(phone, "tumble1") == {"tumble1", "tumble4", "tumble5"}
 
 
 def test_five_of_a_kind_is_an_event_and_a_bigger_one_with_its_bonus(phone):
     heights = []
     for game, box in [(table(), "five_kind"), (midgame(), "chance")]:
         phone.sit_at(play(game, "33333"))
-        assert {"fanfare", "fall"} <= moved(phone)
+        assert {"fanfare", "fall"} <= moved(phone, "fanfare")
         phone.move(f"[value={box}]")
-        assert {"fanfare", "fall", "land"} <= moved(phone)
+        assert {"fanfare", "fall", "land"} <= moved(phone, "fanfare")
         heights.append(phone.page.locator(".fanfare").evaluate("it => it.offsetHeight"))
     assert heights[0] < heights[1]
 
 
 def test_no_celebration_takes_a_tap_or_covers_a_box(phone):
     phone.sit_at(play(midgame(), "33333"))
-    moved(phone)
-    fanfare, box = (phone.page.locator(it).first.bounding_box() for it in (".fanfare", ".box"))
-    assert fanfare["y"] + fanfare["height"] <= box["y"]
+    bottom = phone.page.locator(".fanfare").evaluate("it => it.offsetTop + it.offsetHeight")
+    assert bottom <= phone.page.locator(".box").first.bounding_box()["y"]
     phone.page.mouse.click(*phone.centre("[value=threes]"))
     expect(phone.page.locator(".cheer")).to_have_text(["Five of a kind! +100", "Upper bonus! +35"])
     phone.page.mouse.click(*phone.centre("[data-roll]"))
@@ -63,16 +67,16 @@ def test_no_celebration_takes_a_tap_or_covers_a_box(phone):
 
 def test_the_roll_off_is_thrown_and_the_win_gets_confetti(phone):
     phone.sit_at(table(mode=CLASSIC))
-    assert "tumble" in moved(phone)
+    assert "tumble" in moved(phone, "tumble")
     phone.sit_at(ended())
-    assert "fall" in moved(phone)
+    assert "fall" in moved(phone, "fall")
 
 
 @pytest.mark.parametrize("state", ["turn-joker", "pass-bonuses", "pass-roll-off", "results"])
 def test_nothing_moves_for_someone_who_asks_for_less_motion(make_phone, state):
     phone = make_phone(reduced_motion="reduce")
     STATES[state](phone)
-    assert moved(phone) == set()
+    assert (moved(phone), phone.page.evaluate("document.getAnimations()")) == (set(), [])
 
 
 @pytest.mark.parametrize(("motion", "buzz"), [("no-preference", {"buzz"}), ("reduce", set())])

@@ -149,3 +149,8 @@ def test_any_untidy_evening_keeps_the_rules(joker, first, turns, real_dice, atte
             fewest = min(filled[seat] for seat in seats)
             assert game.current == next(seat for seat in seats if filled[seat] == fewest)
             assert game.round == fewest + 1
+
+
+def test_the_lead_is_over_those_who_still_play():
+    game = leave(play(table("A", "B", "C"), "66666 5k", "12345 ch"), 0)
+    assert (game.player.name, game.to_take_the_lead) == ("C", 16)

@@ -1,6 +1,7 @@
 import pytest
 
 from app.coach.computer import play_turn
+from app.game import record
 from app.game.errors import BadInput, IllegalMove
 from app.game.modes import CLASSIC
 from app.game.scoring import Box
@@ -110,6 +111,11 @@ def test_undo_reaches_back_over_computers_until_a_person_rolls():
     after = game.undo()
     assert (game.undo_seat, after.turns, after.rolls, after.held) == (0, (), before.rolls, {1})
     assert not play(game, "12345").can_undo
+
+
+def test_undo_does_not_reach_over_a_turn_that_a_person_rolled_in_and_handed_over():
+    game = play(table(), "12345 ls", "13356").reseat([Seat("Ann"), BOT])
+    assert not record.read(record.write(play_turn(game, seeded(1)))).can_undo
 
 
 def test_a_game_needs_a_person():

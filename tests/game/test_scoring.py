@@ -1,4 +1,4 @@
-from itertools import product
+from itertools import combinations_with_replacement, product
 
 import pytest
 
@@ -7,7 +7,7 @@ from app.game.dice import FACES, from_digits
 from app.game.errors import IllegalMove
 from app.game.scoring import BOXES, JOKERS, LOWER, UPPER, Box, offers, usual_points
 from app.game.turn import Turn
-from tests.support.notation import GOOD_CARD
+from tests.support.notation import GOOD_CARD, play_at_random, table
 
 ALL_ROLLS = list(product(FACES, repeat=5))
 
@@ -133,3 +133,12 @@ def test_the_highest_total_under_each_rule(joker, highest):
         rolls = [(face,) * 5 for face in FACES if box in best.offers((face,) * 5)]
         best = max((best.fill(dice, box) for dice in rolls), key=lambda each: each.total)
     assert best.total == highest
+
+
+@pytest.mark.parametrize("joker", JOKERS)
+@pytest.mark.parametrize("seed", range(20))
+def test_the_best_turn_is_the_best_of_all_rolls(joker, seed):
+    card = play_at_random(table(joker=joker), seed, 24).card
+    rolls = combinations_with_replacement(range(1, 7), 5)
+    totals = [card.fill(dice, box).total for dice in rolls for box in card.offers(dice)]
+    assert card.best_turn == max(totals) - card.total

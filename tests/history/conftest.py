@@ -2,16 +2,7 @@
 
 import pytest
 
-from app.history import archive
-from app.web.store import saving
 from tests.support.visitor import Visitor
-
-
-@pytest.fixture(autouse=True)
-def patient_saves(monkeypatch):
-    """A busy test machine must not look like a slow database."""
-    monkeypatch.setattr(archive, "AT_ONCE", 2)
-    monkeypatch.setattr(saving, "AT_ONCE", 2)
 
 
 @pytest.fixture

@@ -106,3 +106,11 @@ def test_a_device_that_fell_behind_under_version_1_makes_no_second_game(app, vis
     page = with_cookie_of_version_1(app, visitor, UNFINISHED, "1--56 33346 3k")
     assert "Catch up" in page.says("[data-behind]")
     assert len(visitor.shelf()) == 2
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_game_that_was_played_alone_under_version_1_is_no_contest(database, alone):
+    restore(database)
+    with database.engine.begin() as connection:
+        connection.exec_driver_sql(f"DELETE FROM seats WHERE seat = 2 AND {alone}")
+    assert database.run(lambda it: set(it.scalars(sa.select(seats.c.alone)))) == {alone}

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from app import hosts
-from tests.support.notation import GOOD_CARD, everyone_plays, table
+from tests.support.notation import GOOD_CARD, everyone_plays, play_at_random, table
 from tests.support.server import Server
 
 
@@ -70,3 +70,11 @@ def test_only_the_trusted_proxy_can_vouch_for_a_name(tmp_path, proxy, status):
     ):
         connection.request("GET", "/games", headers=headers)
         assert connection.getresponse().status == status
+
+
+def test_under_any_other_name_the_results_tell_of_no_record(app, visitor):
+    visitor.sit_at(play_at_random(table(), 1))
+    good = everyone_plays(table(), *GOOD_CARD)
+    assert visitor.sit_at(good).select(".record")
+    app.config["SERVER_NAME"] = "evil.example"
+    assert not visitor.sit_at(good).select(".record")

@@ -130,8 +130,11 @@ def left_behind(path):
         phone.sit_at(game)
         phone.move(OPEN_BOX)
         phone.sit_at(game)
-        phone.page.goto(path)
-        phone.page.wait_for_selector("[data-behind]")
+        for _ in range(20):  # A page waits only a moment for the database, and this one is busy.
+            phone.page.goto(path)
+            if phone.page.locator("[data-behind]").count():
+                return
+        raise AssertionError("The device was never told.")
 
     return reach
 

@@ -8,6 +8,7 @@ from app.game import scorepad
 from app.game.game import Game
 from app.game.modes import Mode
 from app.web import moves, pages
+from app.web.entry import Entry
 from app.web.forms import AmendForm, RollForm, WriteForm
 from app.web.store import cookie
 from app.web.urls import to_table
@@ -48,7 +49,7 @@ def amend(mode: Mode) -> Response:
 @blueprint.post("/correct")
 def correct(mode: Mode) -> Response:
     form = RollForm()
-    entry = pages.Entry(form.faces.data or "", corrects=True)
+    entry = Entry(form.faces.data or "", corrects=True)
     if form.or_begin.data and not entry.is_whole:  # Correct was tapped before the faces.
         return redirect(
             url_for("play.table", mode=mode.id, correct="y", faces=entry.faces[:40] or None), 303
