@@ -10,7 +10,7 @@ from app.game.card import Card
 from app.game.dice import FACES, NOTHING_HELD, POSITIONS, Dice
 from app.game.errors import BadInput, IllegalMove
 from app.game.game import Game
-from app.game.scoring import Box, five_alike, usual_points
+from app.game.scoring import FIVES_ALIKE, Box, five_alike, usual_points
 from app.game.turn import Roll, Turn, endings
 
 # Five alike comes last, to stand only for points that no other roll makes.
@@ -38,8 +38,23 @@ def write(game: Game, box: Box, points: int) -> Game:
     return game.moved(turns=(*game.turns, turn), held=NOTHING_HELD)
 
 
-def amend(game: Game, seat: int, box: Box, points: int, to: Box | None = None) -> Game:
-    """Change a filled box's points, and with `to`, move the entry to that open box."""
+def clear(game: Game) -> Game:
+    """Take back the faces entered in this turn, so that its points can be written instead."""
+    game.check_real_dice()
+    return game.moved(rolls=())
+
+
+def fives_alike(card: Card, box: Box) -> dict[Dice, int]:
+    """Each five alike that may go in this box, with its points, once that is no ordinary roll."""
+    if Box.FIVE_KIND not in card.written:
+        return {}
+    return {
+        dice: card.offers(dice)[box] for dice in sorted(FIVES_ALIKE) if box in card.offers(dice)
+    }
+
+
+def amend(game: Game, seat: int, box: Box, points: int | Dice, to: Box | None = None) -> Game:
+    """Change a filled box to these points, or these dice. With `to`, move it to that open box."""
     before, to = card_before(game, seat, box), to or box
     if to != box and to in game.cards[seat].written:
         raise IllegalMove("That box is already filled. Pick an open one.")
@@ -48,7 +63,10 @@ def amend(game: Game, seat: int, box: Box, points: int, to: Box | None = None) -
     old = game.turns[number]
     # The dice stay if they make these points, so five alike keeps its bonus in another box.
     same_dice = before.offers(old.dice).get(to) == points
-    dice = old.dice if same_dice else _stand_in(game, before, to, points)
+    if isinstance(points, int):
+        dice = old.dice if same_dice else _stand_in(game, before, to, points)
+    else:
+        dice = points
     new = Turn.written_as(dice, to)
     if old.by_computer or (same_dice and old.rolls):
         new = Turn.of(old.rolls if same_dice else [Roll(dice)], to, by_computer=old.by_computer)

@@ -100,6 +100,7 @@ class SeatForm(MoveForm):
 
 
 class AmendForm(WriteForm, SeatForm):
+    faces = StringField()
     to = ChoiceField({"": None, **_BOXES}, _NO_SUCH_BOX)
 
 

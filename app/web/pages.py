@@ -13,7 +13,7 @@ from app.web import habits, owner
 from app.web.draft import Draft
 from app.web.entry import Entry, pad_asked_for
 from app.web.forms import AmendForm, LobbyForm, SeatsForm
-from app.web.store import saving
+from app.web.store import cookie, saving
 from app.web.store.cookie import current_game, game_of
 from app.web.urls import to_table
 
@@ -119,6 +119,7 @@ def _draw(game: Game, entry: Entry, **values: object) -> str:
         game=game,
         mode=game.mode,
         receipt=receipt,
+        amended=cookie.amendment(game),
         has_link=_has_link(receipt),
         records=saving.records_broken(game, receipt),
         entry=Entry(entry.faces, corrects) if game.dice_are_entered else None,

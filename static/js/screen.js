@@ -21,7 +21,7 @@ function showColumns() {
 function noteSeen() {
 	const at = one("main[data-round] [name=at]")?.value;
 	if (!at) return;
-	one("main").classList.toggle("seen", recall("sessionStorage", "seen") === at);
+	if (recall("sessionStorage", "seen") === at) one("main").classList.add("seen");
 	store("sessionStorage", "seen", at);
 }
 

@@ -44,6 +44,8 @@ def test_the_five_faces_are_one_tap_away_and_show_as_dice_while_they_are_tapped(
     phone.move('[data-enter="6"]')
     phone.move("[value=three_kind]")
     assert totals(phone) == ["20", "0"]
+    tap(phone, "text=Five alike", '[value="44444"]', "#clear")
+    phone.expect_hook("phase", "pass")
 
 
 def test_correct_works_before_the_faces_and_after_typing_them(phone):
@@ -81,6 +83,24 @@ def test_one_arrives_one_goes_to_bed_and_the_game_ends_early(phone):
     phone.expect_hook("phase", "over")
     tap(phone, "text=Records")
     expect(phone.page.locator(".figures h2")).to_have_count(2)
+
+
+def test_what_is_typed_in_one_form_is_not_dropped_unasked_by_another(make_phone):
+    phone = make_phone(has_touch=True)
+    phone.sit_at(everyone_plays(table(), GOOD_CARD[0]), "/players")
+    phone.page.fill("#latecomer [name=name]", "Gran")
+    tap(phone, "text=Save and play on")
+    expect(phone.page.get_by_role("alert")).to_contain_text("not been added")
+    tap(phone, "text=Add to the game")
+    phone.expect_hook("turn-of", "Gran")
+
+
+def test_a_computer_that_arrives_late_catches_up_by_itself(make_phone):
+    phone = make_phone(has_touch=True)
+    phone.sit_at(everyone_plays(table(), *GOOD_CARD[:2]), "/players")
+    phone.page.select_option("#latecomer [name=kind]", "casual")
+    phone.move("text=Add to the game")
+    expect(phone.page.locator('[data-cell^="3:"][data-written]')).to_have_count(2, timeout=40_000)
 
 
 @pytest.mark.parametrize(("zone", "hours"), [("Pacific/Kiritimati", 14), ("Etc/GMT+12", -12)])

@@ -129,7 +129,7 @@ def test_a_short_game_counts_for_wins_alone_and_someone_who_left_for_nothing(vis
     visitor.sit_at(changes.leave(game, 2))
     assert not visitor.move("finish").select(".record")
     page = visitor.open("/stats")
-    assert "Ann Games 2 1 short Wins1 of 2 Average291.0 Best291" in page.says()
+    assert "Ann Games 2 (1 short) Wins1 of 2 Average291.0 Best291" in page.says()
     assert (page.says(".rivalries li"), page.says(".best-games b")) == ("Ann 1 – 1 Bob", "292 291")
     assert "Cy" not in page.says()
     assert "short: 1 round" in visitor.open("/games").says()

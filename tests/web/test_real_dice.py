@@ -101,3 +101,21 @@ def test_with_the_apps_dice_nothing_is_written_or_amended(visitor):
     for move in ("write", "amend"):
         assert visitor.move(move, seat="1", box="chance", points="30").status == 422
     assert visitor.open("/play/tactics/entry?seat=1&box=chance").alert
+
+
+def test_an_amendment_is_confirmed_and_a_bonus_that_it_lost_can_be_brought_back(visitor):
+    page = visitor.sit_at(everyone_plays(table(real_dice=True), "11111 5k", "44444 ch"))
+    address = page.select_one("a.filled[href$=chance]")["href"]
+    assert "earned +100" in visitor.open(address).says(".notice")
+    page = visitor.tap('.points [value="21"]')
+    assert page.says(".notice") == "Changed: Ann now has 21 in Chance, and 71 in all."
+    visitor.open(address)
+    assert visitor.tap('[value="44444"]').each("data-total") == ["170", "170"]
+    assert not visitor.move("write", box="ones", points="0").select(".notice")
+
+
+def test_dice_entered_by_mistake_are_cleared_but_the_apps_never_are(visitor):
+    visitor.sit_at(play(table(real_dice=True), "44444"))
+    assert visitor.move("clear").hook("phase") == "pass"
+    visitor.sit_at(play(table(), "44444"))
+    assert visitor.move("clear").status == 422

@@ -8,7 +8,9 @@ from app.game import record
 from app.game.errors import BadRecord
 from app.game.game import Game
 from app.game.modes import Mode
+from app.game.scoring import Box
 from app.history.shelf import Outcome
+from app.web.present import at
 
 _STAMPS_AT_EACH_END = 8
 
@@ -43,12 +45,24 @@ def device() -> str:
 
 def put(game: Game) -> None:
     session["game"] = record.write(game)
+    if "amended" in session and not amendment(game):
+        del session["amended"]
 
 
 def note_save(outcome: Outcome | None, stamps: Sequence[str] = ()) -> None:
     """Of too many stamps, the first stay, which name any branch, and the latest."""
     kept = (*stamps[:_STAMPS_AT_EACH_END], *stamps[_STAMPS_AT_EACH_END:][-_STAMPS_AT_EACH_END:])
     session.update(saved=outcome, continues=" ".join(kept))
+
+
+def note_amendment(game: Game, seat: int, box: Box) -> None:
+    session["amended"] = [at(game), seat, box]
+
+
+def amendment(game: Game) -> tuple[int, Box] | None:
+    """The seat and box, if amending them was the game's last move."""
+    made_at, seat, box = session.get("amended") or (None, 0, None)
+    return (seat, Box(box)) if made_at == at(game) and box in game.cards[seat].written else None
 
 
 def forget() -> None:

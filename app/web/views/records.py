@@ -76,4 +76,4 @@ def rename() -> ResponseReturnValue:
     if here and changed:  # The same change as its copy got, so the two stay level.
         with suppress(saving.Stale):
             saving.commit(here, changed)
-    return redirect(url_for(".records"), 303)
+    return redirect(url_for(".records", renamed=1 if "tell" in request.form else None), 303)

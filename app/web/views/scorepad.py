@@ -5,6 +5,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from app.game import scorepad
+from app.game.dice import read_faces
 from app.game.game import Game
 from app.game.modes import Mode
 from app.web import moves, pages
@@ -41,9 +42,18 @@ def entry(mode: Mode) -> str:
 def amend(mode: Mode) -> Response:
     def move(game: Game) -> Game:
         form = AmendForm().checked()
-        return scorepad.amend(game, form.seat.data, form.box.data, form.read_points(), form.to.data)
+        seat, box, to = form.seat.data, form.box.data, form.to.data
+        points = read_faces(form.faces.data) if form.faces.data else form.read_points()
+        game = scorepad.amend(game, seat, box, points, to)
+        cookie.note_amendment(game, seat, to or box)
+        return game
 
     return moves.make(mode, move)
+
+
+@blueprint.post("/clear")
+def clear(mode: Mode) -> Response:
+    return moves.make(mode, scorepad.clear)
 
 
 @blueprint.post("/correct")
