@@ -61,7 +61,7 @@ def note_amendment(game: Game, seat: int, box: Box) -> None:
 
 def amendment(game: Game) -> tuple[int, Box] | None:
     """The seat and box, if amending them was the game's last move."""
-    made_at, seat, box = session.get("amended") or (None, 0, None)
+    made_at, seat, box = session.get("amended") or ("", 0, "")
     return (seat, Box(box)) if made_at == at(game) and box in game.cards[seat].written else None
 
 
