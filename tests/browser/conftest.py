@@ -5,7 +5,17 @@ from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.support.phone import Phone
 
-_QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"]
+_UNWANTED = [
+    # Chromium's own toolbar, which costs each new window a second of the processor.
+    *("InitialWebUI", "PreloadTopChromeWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup"),
+    # These use the network. They are named here since this list replaces Playwright's own.
+    *("MediaRouter", "DialMediaRouteProvider", "OptimizationHints", "Translate", "HttpsUpgrades"),
+    "PaintHolding",  # It drops taps on a new page.
+]
+_QUIET = [
+    *("--disable-quic", "--disable-background-networking", "--disable-component-update"),
+    f"--disable-features={','.join(_UNWANTED)}",
+]
 
 expect.set_options(timeout=15_000)
 
