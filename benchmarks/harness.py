@@ -145,7 +145,10 @@ class Table:
         hidden = dict(re.findall(r'name="(csrf_token|at)"[^>]* value="([^"]*)"', self.page))
         path, body = f"/play/tactics/{move}", urlencode(hidden | fields, True).encode()
         if self.script and move != "hold":
-            self.page = self._request("POST", path, body, 200, Prefer="return=representation")
+            headers = {"Prefer": "return=representation"}
+            if move == "roll" and self.hook("phase") == "turn":
+                headers["Tactics-Same-Turn"] = "yes"
+            self.page = self._request("POST", path, body, 200, **headers)
             return
         self._request("POST", path, body, 303)
         if not self.script:  # The script shows a hold by itself.

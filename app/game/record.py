@@ -69,7 +69,7 @@ def write(game: Game) -> str:
             " ".join(head),
             "\t".join(f"{seat.kind} {seat.name}" for seat in game.seats),
             ",".join(f"{throw.seat} {digits(throw.dice)}" for throw in game.roll_off),
-            pack(game.turns),
+            pack(tuple(game.turns)),
             write_rolls(game.rolls),
             digits(sorted(game.held)),
         )

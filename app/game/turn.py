@@ -8,6 +8,7 @@ a leading `=` that points were written with no faces entered: its dice only stan
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -97,7 +98,9 @@ def endings(turns: Sequence[Turn]) -> list[tuple[Dice, Box]]:
     return [(from_digits(turn[-8:-3]), BOX_OF_CODE[turn[-2:]]) for turn in turns]
 
 
-def pack(turns: Sequence[Turn]) -> str:
+# The scored turns stay the same for the seven moves of a turn, so both of these remember them.
+@lru_cache(maxsize=512)
+def pack(turns: tuple[Turn, ...]) -> str:
     """Without spaces or commas, which took a quarter of the room in a cookie."""
     packed = []
     for turn in turns:
@@ -106,6 +109,7 @@ def pack(turns: Sequence[Turn]) -> str:
     return "".join(packed).replace(" ", "")
 
 
+@lru_cache(maxsize=512)
 def unpack(text: str) -> tuple[Turn, ...]:
     """The reverse of `pack`, for text that is known to match PACKED_PATTERN."""
     turns = []

@@ -40,6 +40,7 @@ class Outbox:
         self._thread: threading.Thread | None = None
         self._sending_since: float | None = None
         self._fault: str | None = None
+        self._quiet_until = 0.0  # Keeps a slow minute to one line of the log.
         self.deleted: deque[str] = deque(maxlen=_MAX_WAITING)
         """Games lately found deleted, for a page that may not ask the database."""
         self.at_cap = False
@@ -131,7 +132,8 @@ class Outbox:
         if len(self._letters) > _MAX_WAITING:
             log.warning("Too many saves are waiting; the oldest is left for the next start.")
             del self._letters[0]
-        if self._busy_for() and not self._fault:
+        if self._busy_for() and not self._fault and time.monotonic() > self._quiet_until:
+            self._quiet_until = time.monotonic() + 60
             log.warning("The database of past games did not answer a save in time.")
 
     def _drop(self, letter: _Letter) -> None:

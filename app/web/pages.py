@@ -22,7 +22,10 @@ def accepted(game: Game) -> Response:
     """The answer to a move: a redirect, or the page itself if the script asks (RFC 7240)."""
     if request.headers.get("Prefer") != "return=representation":
         return to_table(game.mode)
-    response = make_response(_draw(game, Entry("", corrects=False), replays=True))
+    # A roll changes neither the sheet nor the menu, and a script that has them says so.
+    same_turn = "Tactics-Same-Turn" in request.headers and game.phase == "turn"
+    page = _draw(game, Entry("", corrects=False), replays=True, same_turn=same_turn)
+    response = make_response(page)
     response.content_location = url_for("play.table", mode=game.mode.id)
     return response
 

@@ -34,11 +34,12 @@ async function hold(form, die) {
 async function move(form, button) {
 	const fields = fieldsOf(form);
 	if (button?.name) fields.append(button.name, button.value);
+	const sameTurn = button?.matches("[data-roll]") && one("[data-die]:enabled");
 	// The roll names its holds, in case another tab has saved different ones.
-	if (button?.matches("[data-roll]") && one("[data-die]:enabled")) fields.set("keep", holds());
+	if (sameTurn) fields.set("keep", holds());
 	moving = form;
 	undoNext = false;
-	const answer = await post(form.action, fields, { wantsPage: true });
+	const answer = await post(form.action, fields, { wantsPage: true, sameTurn });
 	if (answer && form.matches("[data-computer]")) await replay(answer.page);
 	moving = null;
 	if (answer) show(answer);

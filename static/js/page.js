@@ -21,6 +21,7 @@ export function show({ page, address, move }) {
 		history.replaceState(null, "", address);
 	}
 	document.title = page.title;
+	for (const gap of all("[data-unchanged]", page)) gap.replaceWith(...all(gap.dataset.unchanged));
 	one("#page").replaceWith(one("#page", page));
 	const sameScreen = one("main").dataset.phase === phase;
 	if (!sameScreen || !move) scrollTo(0, 0);

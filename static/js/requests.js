@@ -15,15 +15,15 @@ export function inTurn(job) {
 }
 
 // Gives null if nothing came of it, and an answer without a page for a hold that was saved.
-export async function post(address, body, { wantsPage }) {
+export async function post(address, body, { wantsPage, sameTurn }) {
 	unanswered++;
-	const answer = await inTurn(() => ask(address, body, wantsPage));
+	const answer = await inTurn(() => ask(address, body, wantsPage, sameTurn));
 	unanswered--;
 	return answer;
 }
 
 // With no body, it only fetches the page.
-async function ask(address, body, wantsPage) {
+async function ask(address, body, wantsPage, sameTurn) {
 	const sign = one("#waiting");
 	const slow = setTimeout(() => {
 		sign.hidden = false;
@@ -33,7 +33,10 @@ async function ask(address, body, wantsPage) {
 		const response = await fetch(address, {
 			method: body ? "POST" : "GET",
 			body,
-			headers: { Prefer: wantsPage ? "return=representation" : "return=minimal" },
+			headers: {
+				Prefer: wantsPage ? "return=representation" : "return=minimal",
+				...(sameTurn && { "Tactics-Same-Turn": "yes" }),
+			},
 			redirect: wantsPage ? "follow" : "manual",
 			signal: AbortSignal.timeout?.(TIMEOUT_MS),
 		});

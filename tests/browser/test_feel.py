@@ -50,6 +50,17 @@ def test_a_move_is_one_request(phone):
     assert requests == [("roll", 200), ("score", 200)]
 
 
+def test_the_sheet_and_the_menu_outlast_a_roll_that_does_not_send_them(make_phone):
+    phone = make_phone((1280, 720))
+    phone.sit_at(play(table(), "12345 ls", "13356"))
+    with phone.page.expect_response("**/roll") as answer:
+        phone.move("[data-roll]")
+    assert "data-sheet" not in answer.value.text()
+    expect(phone.page.locator('[data-written="40"]')).to_be_visible()
+    phone.page.click("#menu")
+    expect(phone.page.get_by_text("End the game")).to_be_visible()
+
+
 def test_a_server_that_hangs_gets_a_sign_of_waiting(phone):
     phone.page.clock.install(time=0)
     phone.sit_at(ROLLED)
