@@ -79,6 +79,7 @@ def run(
         # Well above the app's own limit, so that the app gets to explain an honest mistake.
         max_request_body_size=4 * 1024 * 1024,
         max_request_header_size=64 * 1024,
+        outbuf_high_watermark=1024 * 1024,  # What it buffers of a long answer, such as the CSV.
         **proxy,
     )
     gc.freeze()  # Or each full collection would walk all that was imported, and stall every table.

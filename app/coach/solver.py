@@ -46,7 +46,7 @@ _GROUPS = [_Group(range(3)), _Group(range(3, 6)), _Group(range(6, len(BOXES)))]
 
 
 class Table:
-    """One Joker rule's values. Making one takes two or three seconds."""
+    """One Joker rule's values. Making one takes about two seconds."""
 
     def __init__(self, joker: Joker) -> None:
         self._five_points = _five_alike_points(joker)
