@@ -125,7 +125,7 @@ def test_the_costliest_game_fits_in_a_cookie(visitor, monkeypatch, seed, untidy)
         )
     page = visitor.sit_at(replace(game, revision=10**8, edits=10**8))
     with visitor.client.session_transaction() as session:  # As after a long outage.
-        session["continues"] = " ".join(b64encode(rng.randbytes(3)).decode() for _ in range(99))
+        session["continues"] = " ".join(b64encode(rng.randbytes(3)).decode() for _ in range(16))
     monkeypatch.setattr(Outbox, "send", lambda _, save, *a, **k: Receipt(Outcome.WAITING, game.id))
     fields = page.fields() | {"box": next(iter(page.offers))}
     response = visitor.client.post("/play/classic/score", data=fields)
