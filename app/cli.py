@@ -11,10 +11,8 @@ import click
 import segno
 
 from app import create_app, server
-from app.lan import home_addresses
+from app.lan import EVERYWHERE, home_addresses
 from app.settings import BadSetting
-
-_EVERYWHERE = "0.0.0.0"
 
 
 def _check_proxy(_context: object, _option: object, value: str | None) -> str | None:
@@ -54,7 +52,7 @@ def serve(
     """Serve Tactics, the five-dice game. Any option can also be set as TACTICS_OPTION."""
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("alembic").setLevel(logging.WARNING)
-    host = host or (_EVERYWHERE if lan else "127.0.0.1")
+    host = host or (EVERYWHERE if lan else "127.0.0.1")
     with server.listen(host, port) as listener:
         app = create_app(
             {
@@ -62,6 +60,7 @@ def serve(
                 "HOUSEHOLD": not public,
                 "THREADS": server.THREADS,
                 "BEHIND_PROXY": bool(trusted_proxy),
+                "LISTENS_ON": host,
             }
         )
         archive = app.extensions["archive"]
@@ -78,9 +77,9 @@ def announce(host: str, port: int, prefix: str, *, lan: bool, public: bool) -> N
     def address(of: str) -> str:
         return f"http://{f'[{of}]' if ':' in of else of}:{port}{prefix}/"
 
-    click.echo(f"Tactics is at {address('127.0.0.1' if host == _EVERYWHERE else host)}")
+    click.echo(f"Tactics is at {address('127.0.0.1' if host == EVERYWHERE else host)}")
     if lan:
-        phones = [address(each) for each in (home_addresses() if host == _EVERYWHERE else [host])]
+        phones = [address(each) for each in (home_addresses() if host == EVERYWHERE else [host])]
         click.echo("Listening on the home network: anyone on it can play.")
         if phones:
             click.echo(f"On a phone, scan this or open {' or '.join(phones)}")

@@ -22,17 +22,25 @@ def host_name(text: str) -> str:
 
 def is_at_home(name: str) -> bool:
     one_word = name and "." not in name
-    return (
-        bool(one_word) or name.endswith(_HOME_SUFFIXES) or _is_address(name) or name in _own_names()
-    )
+    return bool(one_word or name.endswith(_HOME_SUFFIXES) or _address(name)) or is_own_name(name)
 
 
-def _is_address(name: str) -> bool:
+def is_loopback(name: str) -> bool:
+    """Whether it leads every device to itself."""
+    if address := _address(name):
+        return address.is_loopback or address.is_unspecified
+    return name.rpartition(".")[2] == "localhost"
+
+
+def is_own_name(name: str) -> bool:
+    return name in _own_names()
+
+
+def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
-        ipaddress.ip_address(name)
+        return ipaddress.ip_address(name)
     except ValueError:
-        return False
-    return True
+        return None
 
 
 @cache

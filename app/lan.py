@@ -5,6 +5,8 @@ from ipaddress import IPv4Address, IPv4Network
 
 import ifaddr
 
+EVERYWHERE = "0.0.0.0"
+
 # Likeliest first: home routers favour 192.168, while VPNs and containers take the others.
 _HOME_RANGES = [IPv4Network(each) for each in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 _VIRTUAL = re.compile(

@@ -143,8 +143,9 @@ class Table:
 
     def post(self, move: str, **fields: object) -> None:
         hidden = dict(re.findall(r'name="(csrf_token|at)"[^>]* value="([^"]*)"', self.page))
-        path, body = f"/play/tactics/{move}", urlencode(hidden | fields, True).encode()
-        if self.script and move != "hold":
+        path = move if move.startswith("/") else f"/play/tactics/{move}"
+        body = urlencode(hidden | fields, True).encode()
+        if self.script and move not in ("hold", "share", path):
             headers = {"Prefer": "return=representation"}
             if move == "roll" and self.hook("phase") == "turn":
                 headers["Tactics-Same-Turn"] = "yes"
@@ -155,12 +156,16 @@ class Table:
             self.page = self.get("/play/tactics")
 
     def _request(self, method: str, path: str, body: bytes, expected: int, **headers: str) -> str:
+        status, _, data = self.ask(method, path, headers, body)
+        assert status == expected, f"{method} {path} gave {status}"
+        return data.decode()
+
+    def ask(self, method: str, path: str, headers: dict[str, str], body: bytes = b"") -> Answer:
         headers["Cookie"] = "; ".join(map("=".join, self.cookies.items()))
         if body:
             headers["Content-Type"] = "application/x-www-form-urlencoded"
         status, answer, data = self.send(method, path, headers, body)
-        assert status == expected, f"{method} {path} gave {status}"
         for name, value in answer:
             if name == "Set-Cookie":
                 self.cookies.update([value.partition(";")[0].split("=", 1)])
-        return data.decode()
+        return status, answer, data

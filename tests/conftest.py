@@ -93,3 +93,9 @@ def database_url(request, tmp_path):
     if request.param == "sqlite":
         return f"sqlite:///{tmp_path / 'games.sqlite3'}"
     return request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture
+def device(app):
+    """Call for one more browser."""
+    return lambda of=app: Visitor(of.test_client())

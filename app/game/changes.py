@@ -3,7 +3,7 @@
 from typing import Any
 
 from app.game.errors import IllegalMove
-from app.game.game import Game
+from app.game.game import NO_SUCH_SEAT, Game
 from app.game.names import name_key
 from app.game.seats import Seat
 
@@ -31,14 +31,14 @@ def join(game: Game, newcomer: Seat) -> Game:
 def leave(game: Game, seat: int) -> Game:
     game.check_in_play()
     if seat not in game.playing:
-        raise IllegalMove("Nobody is playing in that seat.")
+        raise IllegalMove(NO_SUCH_SEAT)
     if not can_leave(game, seat):
         raise IllegalMove("One person must stay. To stop, end the game.")
     return _changed(game, left=game.left | {seat})
 
 
 def can_leave(game: Game, seat: int) -> bool:
-    return any(other != seat and not game.seats[other].is_computer for other in game.playing)
+    return any(other != seat for other in game.people)
 
 
 def finish(game: Game) -> Game:

@@ -19,5 +19,13 @@ class IllegalMove(Refused):
     """A well-formed move that the rules do not allow now."""
 
 
+class NotYours(Refused):
+    """A move that only another of the game's devices may make."""
+
+
+class SeatTaken(Refused):
+    """Another guest has that seat."""
+
+
 class BadRecord(Refused):
     """A stored game that is damaged, or in a format that this version does not know."""

@@ -16,10 +16,11 @@ from app.game.turn import Roll, Turn
 from app.game.turn_order import next_seat
 from app.game.words import Message
 
-__all__ = ["ID_PATTERN", "ROUNDS", "Game", "Scored"]
+__all__ = ["ID_PATTERN", "NO_SUCH_SEAT", "ROUNDS", "Game", "Scored"]
 
 ID_PATTERN = "[0-9a-f]{32}"
 
+NO_SUCH_SEAT = Message("Nobody is playing in that seat.")
 _ROLL_TO_HOLD = Message("Roll the dice before you hold any.")
 
 
@@ -163,6 +164,10 @@ class Game(State):
     def check_in_play(self) -> None:
         if self.over:
             raise IllegalMove("This game is over.")
+
+    def check_seat(self, seat: int) -> None:
+        if seat not in range(len(self.seats)):
+            raise IllegalMove(NO_SUCH_SEAT)
 
     def _check_rolled(self, otherwise: Message) -> None:
         self.check_in_play()

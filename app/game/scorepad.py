@@ -75,12 +75,19 @@ def amend(game: Game, seat: int, box: Box, points: int | Dice, to: Box | None = 
     return amended
 
 
+def amended(before: Game, after: Game) -> tuple[int, Box] | None:
+    """The seat and box, if a move amended an entry."""
+    if len(before.turns) != len(after.turns):
+        return None
+    entries = zip(after.seats_of_turns, before.turns, after.turns, strict=True)
+    return next(((seat, new.box) for seat, old, new in entries if old != new), None)
+
+
 def card_before(game: Game, seat: int, box: Box) -> Card:
     """The card as it was when this box was filled."""
     if not game.real_dice:
         raise IllegalMove("The app rolled these dice, so their scores cannot be changed.")
-    if seat not in range(len(game.seats)):
-        raise IllegalMove("Nobody is playing in that seat.")
+    game.check_seat(seat)
     if box not in game.cards[seat].written:
         raise IllegalMove("That box is still open, so there is nothing to change.")
     entries = endings(game.turns_of(seat))

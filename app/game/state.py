@@ -153,9 +153,14 @@ class State:
         return self.card.offers(self.dice) if self.rolls and not self.computer_to_play else {}
 
     @property
+    def people(self) -> list[int]:
+        """The seats at which a person is playing."""
+        return [seat for seat in self.playing if not self.seats[seat].is_computer]
+
+    @property
     def passes_device(self) -> bool:
         """Whether more than one person plays."""
-        return sum(not self.seats[seat].is_computer for seat in self.playing) > 1
+        return len(self.people) > 1
 
     @property
     def last_round(self) -> bool:

@@ -12,7 +12,7 @@ from typing import TypeVar
 from sqlalchemy import Connection
 
 from app.game.game import Game
-from app.history import shelf
+from app.history import parties, shelf
 from app.history.database import NO_ANSWER, Database, Unavailable
 from app.history.outbox import Outbox
 from app.history.shelf import Copy, Outcome, Save
@@ -83,7 +83,11 @@ class Archive:
         return waiting.copy if waiting else stored
 
     def delete(self, owner: str, game_id: str) -> bool:
-        deleted = self.ask(lambda connection: shelf.delete(connection, owner, game_id))
+        def work(connection: Connection) -> bool:
+            parties.withdraw(connection, owner, game_id)
+            return shelf.delete(connection, owner, game_id)
+
+        deleted = self.ask(work)
         self.outbox.at_cap &= not deleted
         return deleted
 

@@ -1,5 +1,7 @@
 """Renaming a player in every game of a shelf, which also merges two spellings of one person."""
 
+from functools import partial
+
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
@@ -8,6 +10,8 @@ from app.game.changes import seat_named
 from app.game.errors import BadInput
 from app.game.game import Game
 from app.game.names import name_key
+from app.game.party import Party
+from app.history import parties
 from app.history.lineage import stamp, stamps_on_the_way_to
 from app.history.schema import games, seats
 from app.history.shelf import Copy
@@ -36,6 +40,15 @@ def rename(connection: Connection, owner: str, old: str, new: str) -> None:
     for was, key in keys.items():
         rows = seats.update().where(seats.c.owner == owner, seats.c.player == was)
         connection.execute(rows.values(player=key, name=new))
+    for party in parties.on_shelf(connection, owner):
+        # A result that is on other shelves too stays as it is there.
+        if party.host.owner == owner and (party.owners == {owner} or not party.game.over):
+            parties.change(connection, party.id, partial(_renamed_in, old=old, new=new))
+
+
+def _renamed_in(party: Party, old: str, new: str) -> Party:
+    game = renamed(party.game, old, new)
+    return party if game is party.game else party.moved(game, party.host)
 
 
 def renamed(game: Game, old: str, new: str) -> Game:

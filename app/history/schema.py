@@ -56,7 +56,9 @@ games = Table(
     Column("record", Text, nullable=False),
     Column("trail", Text, nullable=False, server_default=""),  # Stamps of its earlier copies.
     Column("deleted", Boolean, nullable=False, server_default=false()),
+    Column("party", Text),  # Set while it mirrors a party's game, when no save may replace it.
     Index("games_on_a_shelf", "owner", "deleted", "saved_at", "id"),
+    Index("games_of_a_party", "party"),
 )
 
 FIGURES = ("place", "total", "upper_bonus", "five_kind_bonus", "five_kinds", *map(str, BOXES))
@@ -97,22 +99,15 @@ seats = Table(
     Index("seats_by_game", "owner", "game_id", "player", "place"),
 )
 
-# Room for games that several devices play at once. Nothing writes to these two yet.
-invitations = Table(
-    "invitations",
+# A game that several devices play. Its rows in `games` only mirror this one, between turns.
+parties = Table(
+    "parties",
     metadata,
-    Column("game_id", Text, ForeignKey(games.c.id), primary_key=True),
-    Column("code", Text, unique=True),  # None once it is closed.
-    Column("rematch_id", Text),
-)
-devices = Table(
-    "devices",
-    metadata,
-    Column("game_id", Text, ForeignKey(games.c.id), primary_key=True),
-    Column("ticket", Text, primary_key=True),
-    Column("owner", Text, nullable=False),
-    Column("host", Boolean, nullable=False),
-    Column("seats", Text, nullable=False),
+    Column("id", Text, primary_key=True),
+    Column("code", Text, unique=True),  # None while the invitation is closed.
+    Column("version", Integer, nullable=False),
+    Column("record", Text, nullable=False),
+    Column("company", Text, nullable=False),  # JSON: the devices, and what they were last told.
 )
 
 

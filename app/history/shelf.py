@@ -32,6 +32,9 @@ class Outcome(StrEnum):
     WAITING = "waiting"
 
 
+ON_THE_SHELF = (Outcome.SAVED, Outcome.BRANCHED)
+
+
 class Copy(NamedTuple):
     """A game as a shelf holds it."""
 
@@ -66,6 +69,7 @@ class Receipt(NamedTuple):
     outcome: Outcome
     game_id: str  # Differs from the game's own once that has branched.
     other: Game | None = None  # The shelf's copy, where that has gone another way.
+    party: str | None = None  # The id of the party that now plays that copy.
 
 
 _COPIES = sa.select(games.c.id, games.c.owner, games.c.saved_at, games.c.record).where(
@@ -73,7 +77,9 @@ _COPIES = sa.select(games.c.id, games.c.owner, games.c.saved_at, games.c.record)
 )
 _ROW = sa.select(games).where(games.c.id == sa.bindparam("game"))
 _SWAP = games.update().where(
-    games.c.id == sa.bindparam("game"), games.c.record == sa.bindparam("was")
+    games.c.id == sa.bindparam("game"),
+    games.c.record == sa.bindparam("was"),
+    games.c.party.is_(None),
 )
 
 
@@ -87,6 +93,23 @@ def put(connection: Connection, save: Save, cap: int | None = None) -> Receipt:
 def save(connection: Connection, game: Game, copy: Copy, cap: int | None = None) -> Outcome:
     """`put` for a program that is a game's only writer, and saves it as its revision rises."""
     return put(connection, Save(game, copy, by_revision=True), cap).outcome
+
+
+def mirror(
+    connection: Connection, game: Game, owner: str, party: str | None, cap: int | None
+) -> None:
+    """Write a party's game over its copy. Only the one who swapped the party's row may."""
+    copy = Copy.of(game, owner)
+    values = _values(Save(game, copy), "") | {"owner": owner, "party": party, "deleted": False}
+    del values["trail"]
+    if connection.execute(games.update().where(games.c.id == game.id), values).rowcount:
+        results.remove(connection, game.id)
+    elif _is_full(connection, cap):
+        return
+    else:
+        connection.execute(games.insert(), values | {"id": game.id})
+    if game.over:
+        results.add(connection, game, owner, copy.saved_at)
 
 
 def find(connection: Connection, game_id: str) -> Copy | None:
@@ -107,7 +130,10 @@ def page(connection: Connection, owner: str, number: int) -> tuple[list[Copy], b
 
 
 def delete(connection: Connection, owner: str, game_id: str) -> bool:
-    """Whether the game was on this shelf. Its row stays, with no names, so it cannot return."""
+    """Whether the game was on this shelf. Its row stays, with no names, so it cannot return.
+
+    `Archive.delete` also takes the shelf's devices out of a party that plays it.
+    """
     mine = games.update().where(games.c.id == game_id, games.c.owner == owner, ~games.c.deleted)
     emptied = connection.execute(mine.values(deleted=True, finished=False, record="", trail=""))
     if emptied.rowcount:
@@ -130,6 +156,8 @@ def _try(connection: Connection, save: Save, cap: int | None) -> Receipt | None:
         gone = Receipt(Outcome.DELETED, game.id)
         return _branch(connection, save, cap, row.owner, parted_at, None) or gone
     ours, theirs = stamp(game), stamp(stored)
+    if row.party:
+        return _part(connection, save, cap, row, stored)
     if ours == theirs:
         news = save.with_rolls and game.revision >= stored.revision and game != stored
         return _swap(connection, save, row) if news else Receipt(Outcome.SAVED, game.id)
@@ -141,10 +169,18 @@ def _try(connection: Connection, save: Save, cap: int | None) -> Receipt | None:
         if game.revision > stored.revision and (game.edits > stored.edits or not stored.over):
             return _swap(connection, save, row)
         return Receipt(Outcome.BEHIND, game.id, stored)
+    return _part(connection, save, cap, row, stored)
+
+
+def _part(
+    connection: Connection, save: Save, cap: int | None, row: Row[Any], stored: Game
+) -> Receipt | None:
+    """The shelf's copy stays. A save with moves of its own becomes a game of its own."""
+    game, ours = save.game, stamp(save.game)
     known = {*row.trail.split(), *stamps_on_the_way_to(stored)}
     own = [each for each in (*save.continues, ours) if each not in known]
     if ours in known or (save.refusable and own == [ours]):
-        return Receipt(Outcome.BEHIND, game.id, stored)
+        return Receipt(Outcome.BEHIND, game.id, stored, row.party)
     return _branch(connection, save, cap, row.owner, own[0], stored)
 
 
@@ -172,8 +208,7 @@ def _branch(
 
 def _insert(connection: Connection, save: Save, cap: int | None) -> Receipt | None:
     game, copy = save.game, save.copy
-    stored_games = sa.select(sa.func.count()).where(~games.c.deleted)
-    if cap and connection.execute(stored_games).scalar_one() >= cap:
+    if _is_full(connection, cap):
         return Receipt(Outcome.AT_CAP, game.id)
     dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
     insert = dialect.insert(games).on_conflict_do_nothing().returning(games.c.id)
@@ -185,6 +220,11 @@ def _insert(connection: Connection, save: Save, cap: int | None) -> Receipt | No
     if game.over:
         results.add(connection, game, copy.owner, copy.saved_at)
     return Receipt(Outcome.SAVED, game.id)
+
+
+def _is_full(connection: Connection, cap: int | None) -> bool:
+    stored_games = sa.select(sa.func.count()).where(~games.c.deleted)
+    return bool(cap and connection.execute(stored_games).scalar_one() >= cap)
 
 
 def _swap(connection: Connection, save: Save, row: Row[Any]) -> Receipt | None:

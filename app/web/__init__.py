@@ -7,8 +7,20 @@ from flask import Flask
 
 from app.settings import ROOT
 from app.web import errors, language, security, templating, urls, waiting_room
-from app.web.store import saving, signing
-from app.web.views import changes, coach, history, lobby, play, records, scorepad, site
+from app.web.store import database, signing
+from app.web.views import (
+    changes,
+    coach,
+    guests,
+    history,
+    lobby,
+    party,
+    play,
+    records,
+    scorepad,
+    shelf_link,
+    site,
+)
 
 
 def build(config: Mapping[str, Any]) -> Flask:
@@ -20,9 +32,10 @@ def build(config: Mapping[str, Any]) -> Flask:
         instance_path=str(config["INSTANCE"]),
     )
     app.config.update(config)
-    for part in (templating, language, urls, signing, saving, waiting_room, security, errors):
+    for part in (templating, language, urls, signing, database, waiting_room, security, errors):
         part.init_app(app)
-    for pages in (site, lobby, play, changes, scorepad, coach, history, records):
+    table = (lobby, play, changes, scorepad, party, guests, coach)
+    for pages in (site, *table, history, records, shelf_link):
         app.register_blueprint(pages.blueprint)
     urls.redirect_restored_tabs(app)
     return app

@@ -12,7 +12,7 @@ from wtforms.validators import ValidationError
 
 from app.game.dice import Dice, Held, read_faces, read_held
 from app.game.errors import BadInput
-from app.game.game import Game
+from app.game.game import NO_SUCH_SEAT, Game
 from app.game.modes import MODES
 from app.game.scorepad import read_points
 from app.game.scoring import BOXES, JOKERS
@@ -22,6 +22,7 @@ from app.game.words import Message
 _MOST_SEATS = max(mode.max_seats for mode in MODES.values())
 MAX_ROWS = 2 * _MOST_SEATS
 
+_SEATS = {str(seat + 1): seat for seat in range(_MOST_SEATS)}
 _BOXES = {str(box): box for box in BOXES}
 _NO_SUCH_BOX = Message("There is no such box. Pick one on the card.")
 
@@ -93,10 +94,22 @@ class WriteForm(ScoreForm):
 
 
 class SeatForm(MoveForm):
-    seat = ChoiceField(
-        {str(seat + 1): seat for seat in range(_MOST_SEATS)},
-        Message("Nobody is playing in that seat."),
-    )
+    seat = ChoiceField(_SEATS, NO_SUCH_SEAT)
+
+
+class GuestForm(MoveForm):
+    seat = ChoiceField({"": None, **_SEATS}, NO_SUCH_SEAT)
+    take_over = BooleanField()
+    name = StringField()
+    latecomer = BooleanField()
+
+
+class DeviceForm(MoveForm):
+    device = StringField()
+
+    @property
+    def ticket(self) -> str:
+        return self.device.data or ""
 
 
 class AmendForm(WriteForm, SeatForm):

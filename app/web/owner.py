@@ -19,31 +19,40 @@ def key() -> str:
     if current_app.config["HOUSEHOLD"]:
         return _HOUSEHOLD
     # Hashed, so that a copy of the database opens nobody's shelf.
-    return hashlib.sha256(_token().encode()).hexdigest()[:32]
+    return hashlib.sha256(token().encode()).hexdigest()[:32]
 
 
 def may_open_shelf() -> bool:
     """Any site can point a name of its own at a home address, and its pages would be let in."""
     config = current_app.config
-    # Waitress removes these headers from any request that is not the trusted proxy's.
-    proxied = config.get("BEHIND_PROXY") and _FORWARDED & set(request.headers.keys())
-    if not config["HOUSEHOLD"] or proxied:
+    if not config["HOUSEHOLD"] or is_proxied():
         return True
     name = host_name(request.headers.get("Host", ""))  # Werkzeug's own drops one with a `_`.
     return name in config["SHELF_HOSTS"] or is_at_home(name)
 
 
+def is_proxied() -> bool:
+    """Waitress removes these headers from any request that is not the trusted proxy's."""
+    return bool(current_app.config.get("BEHIND_PROXY") and _FORWARDED & set(request.headers.keys()))
+
+
 def keep_cookie() -> None:
-    if _token() != request.cookies.get(_COOKIE):
+    if token() != request.cookies.get(_COOKIE):
         renew_cookie()
 
 
 def renew_cookie() -> None:
     if not current_app.config["HOUSEHOLD"]:
-        set_lasting_cookie(_COOKIE, _token())
+        set_lasting_cookie(_COOKIE, token())
 
 
-def _token() -> str:
+def become(other_token: str) -> None:
+    g.owner_token = other_token
+    renew_cookie()
+
+
+def token() -> str:
+    """Whoever has it has the shelf."""
     if "owner_token" not in g:
         sent = request.cookies.get(_COOKIE, "")
         g.owner_token = sent if re.fullmatch("[0-9a-f]{32}", sent) else secrets.token_hex(16)

@@ -8,13 +8,13 @@ from app.game.errors import BadInput, Refused
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import BadRows, Kind
-from app.history.shelf import Receipt
-from app.web import habits, owner
+from app.history.shelf import ON_THE_SHELF, Receipt
+from app.web import habits, live, owner, reach
 from app.web.draft import Draft
 from app.web.entry import Entry, pad_asked_for
 from app.web.forms import AmendForm, LobbyForm, SeatsForm
-from app.web.store import cookie, saving
-from app.web.store.cookie import current_game, game_of
+from app.web.store import cookie, saving, shared
+from app.web.store.current import game_of, known_game, rights
 from app.web.urls import to_table
 
 
@@ -22,9 +22,7 @@ def accepted(game: Game) -> Response:
     """The answer to a move: a redirect, or the page itself if the script asks (RFC 7240)."""
     if request.headers.get("Prefer") != "return=representation":
         return to_table(game.mode)
-    # A roll changes neither the sheet nor the menu, and a script that has them says so.
-    same_turn = "Tactics-Same-Turn" in request.headers and game.phase == "turn"
-    page = _draw(game, Entry("", corrects=False), replays=True, same_turn=same_turn)
+    page = _draw(game, Entry("", corrects=False), replays=True, same_turn=_same_turn(game))
     response = make_response(page)
     response.content_location = url_for("play.table", mode=game.mode.id)
     return response
@@ -36,11 +34,26 @@ def table(mode: Mode, refused: Refused | None = None) -> str:
         return lobby(mode, refused)
     corrects = "correct" in request.args or request.endpoint == "scorepad.correct"
     entry = Entry(request.values.get("faces", "")[:40], corrects)
-    return _draw(game, entry, refused=refused, pad=pad_asked_for(game))
+    missed = live.changes()
+    return _draw(
+        game,
+        entry,
+        refused=refused,
+        pad=pad_asked_for(game),
+        replays=missed[-1:] == ["score"],
+        same_turn=set(missed) == {"roll"} and _same_turn(game),
+    )
+
+
+def invitation(mode: Mode, refused: Refused | None = None) -> str:
+    if not (game := game_of(mode)) or not (party := shared.party()):
+        return table(mode, refused)
+    link = party.code and reach.link_to(url_for("guests.seats", code=party.code))
+    return render_template("party/invite.html", game=game, mode=mode, link=link, refused=refused)
 
 
 def lobby(mode: Mode, refused: Refused | None = None) -> str:
-    game, form, usual = current_game(), LobbyForm(), habits.recall()
+    game, form, usual = known_game(), LobbyForm(), habits.recall()
     if typed := bool(form.rows()):
         draft = Draft.typed(form, mode)
     else:
@@ -56,13 +69,14 @@ def lobby(mode: Mode, refused: Refused | None = None) -> str:
         alone=alone and not isinstance(refused, BadRows),
         earlier_names=usual.names,
         focus=request.args.get("row", 1 if request.args.get("with") == "computer" else 0, int),
+        gone=not refused and shared.is_gone() and shared.GONE,
         outlook=game and saving.outlook(game),
         **_faults(refused),
     )
 
 
 def seats(mode: Mode, refused: Refused | None = None) -> str:
-    if not (game := game_of(mode)) or game.over:
+    if not (game := game_of(mode)) or game.over or not rights(game).plays:
         return table(mode, refused)
     typed, joining = SeatsForm().rows(), request.endpoint == "changes.join"
     return render_template(
@@ -76,7 +90,7 @@ def seats(mode: Mode, refused: Refused | None = None) -> str:
 
 
 def ending(mode: Mode, refused: Refused | None = None) -> str:
-    if not (game := game_of(mode)) or game.over:
+    if not (game := game_of(mode)) or game.over or not rights(game).plays:
         return table(mode, refused)
     receipt = saving.standing(game)
     return render_template(
@@ -90,6 +104,8 @@ def amendment(mode: Mode, refused: Refused | None = None) -> str:
     try:
         seat, box = form.checked().seat.data, form.box.data
         before = game and scorepad.card_before(game, seat, box)
+        if game:
+            rights(game).check_seat(seat)
     except Refused as no_entry:
         return table(mode, refused or no_entry)
     if not game:
@@ -108,30 +124,39 @@ def after_refusal(mode: Mode, refused: Refused) -> str:
         "changes.join": seats,
         "changes.leave": seats,
         "scorepad.amend": amendment,
+        "party.close": invitation,
+        "party.remove": invitation,
+        "party.give_back": invitation,
+        "party.take_over": invitation,
     }
     return pages.get(request.endpoint or "", table)(mode, refused)
 
 
+def _same_turn(game: Game) -> bool:
+    """A roll changes neither the sheet nor the menu, and a script that has them says so."""
+    return "Tactics-Same-Turn" in request.headers and game.phase == "turn"
+
+
 def _draw(game: Game, entry: Entry, **values: object) -> str:
-    receipt = saving.standing(game)
+    receipt, me, party = saving.standing(game), rights(game), shared.party()
     corrects = bool(game.rolls) and (entry.corrects or not game.rolls_left)
+    enters = game.dice_are_entered and me.moves
+    page: str = "scorepad" if game.phase == "pass" and enters else game.phase
     return render_template(
-        "play/scorepad.html"
-        if game.phase == "pass" and game.dice_are_entered
-        else f"play/{game.phase}.html",
+        f"play/{page if me.seats or game.over else 'watch'}.html",
         game=game,
         mode=game.mode,
         receipt=receipt,
-        amended=cookie.amendment(game),
+        amended=party.amended if party else cookie.amendment(game),
         has_link=_has_link(receipt),
         records=saving.records_broken(game, receipt),
-        entry=Entry(entry.faces, corrects) if game.dice_are_entered else None,
+        entry=Entry(entry.faces, corrects) if enters else None,
         **values,
     )
 
 
 def _has_link(receipt: Receipt | None) -> bool:
-    return bool(receipt and receipt.outcome in saving.ON_THE_SHELF and owner.may_open_shelf())
+    return bool(receipt and receipt.outcome in ON_THE_SHELF and owner.may_open_shelf())
 
 
 def _faults(refused: Refused | None) -> dict[str, object]:

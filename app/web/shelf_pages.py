@@ -12,8 +12,8 @@ from app.game.words import Message
 from app.history.database import Unavailable
 from app.web import owner
 from app.web.errors import error_page
-from app.web.store import cookie
-from app.web.store.saving import archive
+from app.web.store.current import known_game
+from app.web.store.database import archive
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ def ask(work: Callable[[Connection, str], T]) -> T:
 
 
 def render(template: str, **values: object) -> str:
-    values = {"trouble": archive().trouble, "current": cookie.current_game()} | values
+    values = {"trouble": archive().trouble, "current": known_game()} | values
     return render_template(f"history/{template}.html", **values)
 
 

@@ -12,13 +12,15 @@ from app.game import changes, roll_off, scorepad, scoring
 from app.game.dice import FACES, POSITIONS, digits, faces_at, positions_of
 from app.game.game import ROUNDS
 from app.game.guide import GUIDES
+from app.game.invitation import in_groups
 from app.game.modes import MODES
 from app.game.seats import LEVELS, computer_name
 from app.game.turn import MAX_ROLLS
 from app.history.players import computer_played
 from app.settings import ROOT
-from app.web import present
+from app.web import live, present
 from app.web.chart import polyline
+from app.web.store import current, shared
 
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
 """The theme's colour for the browser's own bars, which cannot read it from the styles."""
@@ -38,6 +40,7 @@ def init_app(app: Flask) -> None:
     app.jinja_env.filters.update(
         aside=_aside,
         digits=digits,
+        in_groups=in_groups,
         isolated=_isolated,
         polyline=polyline,
         without_aside=_without_aside,
@@ -48,11 +51,14 @@ def init_app(app: Flask) -> None:
         computer_name=computer_name,
         computer_played=computer_played,
         faces_at=faces_at,
+        live=live,
         positions_of=positions_of,
         present=present,
+        rights=current.rights,
         roll_off=roll_off,
         scorepad=scorepad,
         scoring=scoring,
+        shared=shared,
         FACES=FACES,
         FELT=FELT,
         GUIDES=GUIDES,

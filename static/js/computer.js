@@ -2,7 +2,7 @@
 import { all, one } from "./page.js";
 import { play } from "./sound.js";
 
-const PAUSE_MS = { turn: 1700, roll: 950, hold: 550 };
+const PAUSE_MS = { turn: 1700, roll: 950, hold: 550, guest: 2000 };
 
 let skipping = false;
 let wake;
@@ -25,17 +25,19 @@ async function takeTurn() {
 	if (!form) return;
 	skipping = false;
 	const cheering = one("[data-moment]");
-	await pause(PAUSE_MS.turn * (cheering ? 1.7 : 1));
+	// In a shared game, a guest steps in only if the host's device has not.
+	await pause(PAUSE_MS.turn * (cheering ? 1.7 : 1) + (one("[data-guest]") ? PAUSE_MS.guest : 0));
 	// After a refusal or a lost connection, or in a game left behind, it waits to be asked.
 	if (form.isConnected && !one("[role=alert], [data-behind]")) form.requestSubmit();
 }
 
 // Shows the new page's frames on the old one, so that the score arrives last.
-export async function replay(page) {
+export async function replay(page, { afresh } = {}) {
+	if (afresh) skipping = false;
 	const frames = one("#replay", page)?.content;
 	for (const frame of frames ? all(".frame", frames) : []) {
 		if (skipping) break;
-		one("[data-stage]").replaceWith(frame);
+		one("[data-stage]")?.replaceWith(frame);
 		play(frame.dataset.shows);
 		await pause(PAUSE_MS[frame.dataset.shows]);
 	}

@@ -3,7 +3,7 @@ import * as computer from "./computer.js";
 import * as keypad from "./keypad.js";
 import * as keys from "./keys.js";
 import * as moves from "./moves.js";
-import { able, shown } from "./page.js";
+import { able, one, shown } from "./page.js";
 import * as screen from "./screen.js";
 import * as settings from "./settings.js";
 import * as sound from "./sound.js";
@@ -11,6 +11,8 @@ import * as taps from "./taps.js";
 
 if (able) {
 	for (const part of [taps, keypad, moves, computer, keys, settings, sound, screen]) part.start();
+	// Only a shared game loads the module that polls.
+	addEventListener("shown", () => one("[data-follows]") && import("./live.js"));
 	document.documentElement.classList.add("scripted");
 	shown();
 }

@@ -11,7 +11,7 @@ let undoNext = false;
 const holds = () => all("[data-die][aria-pressed=true]").map((die) => die.dataset.die).join("");
 const fieldsOf = (form) => new URLSearchParams(new FormData(form));
 
-function showHolds(keep) {
+export function showHolds(keep) {
 	for (const die of all("[data-die]")) {
 		die.setAttribute("aria-pressed", keep.includes(die.dataset.die));
 	}
@@ -40,7 +40,14 @@ async function move(form, button) {
 	moving = form;
 	undoNext = false;
 	const answer = await post(form.action, fields, { wantsPage: true, sameTurn });
-	if (answer && form.matches("[data-computer]")) await replay(answer.page);
+	if (answer && form.matches("[data-computer]")) {
+		// Another device of a shared game got there first. The next poll brings that turn.
+		if (answer.status === 409 && one("[data-follows]")) {
+			moving = null;
+			return;
+		}
+		await replay(answer.page);
+	}
 	moving = null;
 	if (answer) show(answer);
 	if (answer?.move && undoNext) one("[data-undo]")?.requestSubmit();

@@ -9,7 +9,8 @@ export const all = (selector, within = document) => [...within.querySelectorAll(
 // Tells the other modules of a new page, and of the move that led to it.
 export const shown = (move) => dispatchEvent(new CustomEvent("shown", { detail: move }));
 
-export function show({ page, address, move }) {
+// A page that came `unasked` disturbs as little as it can.
+export function show({ page, address, move, unasked }) {
 	const version = (of) => one("script", of).getAttribute("src");
 	if (version(page) !== version(document)) return location.replace(address ?? location.href);
 	for (const sheet of all("[rel=stylesheet]", page)) {
@@ -21,10 +22,13 @@ export function show({ page, address, move }) {
 		history.replaceState(null, "", address);
 	}
 	document.title = page.title;
+	const unfolded = unasked ? all("details[id][open]").map((part) => part.id) : [];
 	for (const gap of all("[data-unchanged]", page)) gap.replaceWith(...all(gap.dataset.unchanged));
+	for (const at of all(".menu [name=at]", page)) at.value = one("main [name=at]", page).value;
+	for (const id of unfolded) page.getElementById(id)?.setAttribute("open", "");
 	one("#page").replaceWith(one("#page", page));
 	const sameScreen = one("main").dataset.phase === phase;
-	if (!sameScreen || !move) scrollTo(0, 0);
+	if (!move || !(sameScreen || unfolded.length)) scrollTo(0, 0);
 	const targets = [
 		one("[autofocus]"),
 		sameScreen && document.getElementById(focused),
@@ -34,7 +38,7 @@ export function show({ page, address, move }) {
 	targets.find((target) => target && !target.disabled)?.focus({ preventScroll: true });
 	if (move) {
 		one("main").dataset.after = move;
-		announce(all("[data-announce]").map(spoken).join(" "));
+		announce(all(move === "devices" ? ".news" : "[data-announce]").map(spoken).join(" "));
 	}
 	shown(move);
 }

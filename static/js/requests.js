@@ -7,6 +7,7 @@ const SLOW_MS = 300;
 let queue = Promise.resolve();
 let setbacks = 0;
 export let unanswered = 0;
+export let sent = 0;
 
 // Runs after all that came before. A tap made on top of one that failed is dropped.
 export function inTurn(job) {
@@ -16,6 +17,7 @@ export function inTurn(job) {
 
 // Gives null if nothing came of it, and an answer without a page for a hold that was saved.
 export async function post(address, body, { wantsPage, sameTurn }) {
+	sent++;
 	unanswered++;
 	const answer = await inTurn(() => ask(address, body, wantsPage, sameTurn));
 	unanswered--;
@@ -25,6 +27,7 @@ export async function post(address, body, { wantsPage, sameTurn }) {
 // With no body, it only fetches the page.
 async function ask(address, body, wantsPage, sameTurn) {
 	const sign = one("#waiting");
+	let away;
 	const slow = setTimeout(() => {
 		sign.hidden = false;
 		announce(sign.textContent);
@@ -43,12 +46,15 @@ async function ask(address, body, wantsPage, sameTurn) {
 		if (response.type === "opaqueredirect") return {};
 		const page = new DOMParser().parseFromString(await response.text(), "text/html");
 		if (!one("#page", page)) throw new Error("Not one of our pages");
+		// The table then stays as it is, so that the same tap can be made again.
+		if ((away = one("[data-away]", page))) throw new Error("The game is out of reach");
 		if (!response.ok) setbacks++;
 		const move = response.ok && body && address.split("/").pop();
-		return { page, move, address: response.headers.get("Content-Location") ?? (body ? null : address) };
+		const from = response.redirected ? response.url : body ? null : address;
+		return { page, move, status: response.status, address: response.headers.get("Content-Location") ?? from };
 	} catch {
 		setbacks++;
-		warn(sign.dataset.unreachable);
+		warn(away?.dataset.away ?? sign.dataset.unreachable);
 		dispatchEvent(new Event("unreachable"));
 		return null;
 	} finally {

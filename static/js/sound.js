@@ -4,12 +4,13 @@ import { settings } from "./settings.js";
 
 const TUNES = {
 	score: [523, 659],
+	turn: [784, 1047],
 	bonus: [523, 659, 784],
 	five: [523, 659, 784, 1047],
 	hundred: [523, 659, 784, 1047, 784, 1047, 1319, 1568],
 	win: [392, 523, 659, 784, 659, 784, 1047],
 };
-const BUZZES = { roll: [15, 40, 10, 60, 10], bonus: 80, five: 200, hundred: 400, win: 400 };
+const BUZZES = { roll: [15, 40, 10, 60, 10], turn: [60, 60, 60], bonus: 80, five: 200, hundred: 400, win: 400 };
 
 let audio;
 
@@ -57,7 +58,7 @@ export function play(name) {
 }
 
 function onShown({ detail: move }) {
-	if (!move || move === "undo") return;
+	if (!move || ["undo", "devices", "share"].includes(move)) return;
 	const moment = (one("[data-moment=win]") ?? one("[data-moment]"))?.dataset.moment;
 	if (move === "roll" && one("[data-die]")) play("roll");
 	if (moment || one("[data-latest]")) play(moment ?? "score");

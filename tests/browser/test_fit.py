@@ -64,6 +64,7 @@ def test_a_turn_of_six_long_names_needs_no_scrolling(phone, state):
     ],
 )
 def test_the_whole_sheet_and_roll_fit_between_turns(phone, state):
+    phone.page.emulate_media(reduced_motion="reduce")  # A score that is landing overhangs.
     STATES[state](phone)
     for width, height in [(360, 640), (820, 1180), (1280, 720)]:
         phone.page.set_viewport_size({"width": width, "height": height})

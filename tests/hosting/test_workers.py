@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from http.client import HTTPException
 from itertools import count
@@ -9,6 +10,7 @@ from itertools import count
 from itsdangerous import URLSafeTimedSerializer
 
 from app.game import record
+from tests.support.party import gather, view
 from tests.support.server import KEY, Server, remote_visitor
 
 
@@ -47,6 +49,42 @@ def test_workers_that_start_at_once_on_an_empty_folder_agree(tmp_path, database_
         assert [len(visitor.shelf()) for _ in workers] == [1] * 4
     assert [file.name for file in (tmp_path / "new").rglob("*") if file.is_file()] == ["secret_key"]
     assert not any("Traceback" in server.output for server in workers)
+
+
+def test_moves_on_two_workers_at_once_have_one_winner_and_a_kill_loses_none(tmp_path, database_url):
+    def start():
+        return Server("--instance", tmp_path, SECRET_KEY=KEY, DATABASE_URL=database_url, PUBLIC=1)
+
+    def race(devices, route, fields):
+        pages, go = [device.open() for device in devices], threading.Barrier(2)
+
+        def post(device, page, own):
+            go.wait()
+            return device.client.post(f"{device.table}/{route}", data=page.fields() | own)
+
+        answers = pool.map(post, devices, pages, fields(pages[0]))
+        assert sorted(answer.status_code for answer in answers) == [303, 409]
+
+    with start() as one, start() as other, ThreadPoolExecutor() as pool:
+        workers = [one, other]
+        ann, bob = (
+            [remote_visitor(lambda on=on: workers[on].connect()) for on in (0, 1)] for _ in "ab"
+        )
+        ann[0].start()
+        gather(None, ann[0], bob[0])
+        for first, twin in (ann, bob):
+            twin.client.set_cookie("tactics", first.cookie)
+        for player in (ann, bob) * 3:
+            race(player, "roll", lambda page: [{}, {}])
+            race(player, "score", lambda page: [{"box": box} for box in page.offers][:2])
+        ann[0].open()
+        ann[0].roll()
+        before = view(ann[0].hold(4))
+    with start() as again:
+        workers[:] = again, again
+        assert view(bob[1].open()) == before
+        assert (bob[1].page.hook("round"), len(bob[1].page.select("[data-written]"))) == ("4", 6)
+        assert ann[0].score().status == 200
 
 
 def test_a_kill_during_saves_loses_no_finished_save(tmp_path):

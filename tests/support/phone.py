@@ -33,13 +33,34 @@ class Phone:
         self.page.goto(f"/play/{game.mode.id}{path}")
         self.page.wait_for_selector("main:not(:has(.working))", timeout=60_000)
 
-    def move(self, selector=None, key=None):
+    def share(self):
+        """Gives the path of the invitation."""
+        self.page.click("#menu")
+        self.page.click("text=Play on more phones")
+        link = self.page.locator("[data-invite]").get_attribute("href")
+        return link.removeprefix(self.address)
+
+    def join(self, invitation, seat=None):
+        """With no seat, to watch."""
+        self.page.goto(invitation)
+        self.page.click(f".seat[value='{seat}']" if seat else "text=Just watch")
+        self.moved_at = time.monotonic()
+        self.page.wait_for_selector("[data-follows]")
+
+    def move(self, selector=None, key=None, at_once=False):
         """Tap, or press a key, as a person would: not at once, and then wait for the new page."""
-        self.pause()
+        if not at_once:
+            self.pause()
         before = self.page.locator("[name=at]").first.get_attribute("value")
         self.page.keyboard.press(key) if key else self.page.click(selector)
         self.moved_at = time.monotonic()
         expect(self.page.locator("[name=at]").first).not_to_have_attribute("value", before)
+
+    def tap(self, selector):
+        """Where the last tap may have been."""
+        time.sleep(0.7)
+        self.page.click(selector)
+        self.moved_at = time.monotonic()
 
     def centre(self, selector):
         box = self.page.locator(selector).first.bounding_box()

@@ -2,18 +2,20 @@
 
 import tempfile
 from dataclasses import replace
+from http.client import HTTPConnection
+from uuid import uuid4
 
 from flask import render_template
 
 from app import create_app
 from app.coach.computer import play_turn
-from app.game import changes
+from app.game import changes, record
 from app.game.modes import CLASSIC
 from app.game.seats import Kind, Seat
 from app.game.turn import Turn
 from tests.support.notation import everyone_plays, falling, play, play_at_random, seeded, table
 from tests.support.phone import OPEN_BOX
-from tests.support.server import KEY
+from tests.support.server import KEY, remote_visitor
 
 FAMILY = ("Ann", "Bob", "Cy", "Grandma")
 SIX = ("Mamá", "Papá", "Lucía", "Abuela", "Theo", "Bo")
@@ -139,12 +141,69 @@ def left_behind(path):
     return reach
 
 
-def working(phone):
-    app = create_app({"INSTANCE": tempfile.gettempdir(), "SECRET_KEY": KEY})
-    with app.test_request_context():
-        html = render_template("working.html")
-    phone.page.route("**/hint", lambda route: route.fulfill(body=html, content_type="text/html"))
-    phone.page.goto("/play/tactics/hint")
+def as_guest(game, seat=None, *, others=(2,), path="", then=None):
+    """A host and other guests with scripts off, and then this phone: with no seat, watching."""
+
+    def reach(phone):
+        host = _another_device(phone)
+        cookie = phone.signer.dumps({"game": record.write(replace(game, id=uuid4().hex))})
+        host.client.set_cookie("tactics", cookie)
+        host.open()
+        invitation = host.share()
+        for other in others:
+            _another_device(phone).join(invitation, seat=other)
+        if path == "join":
+            phone.page.goto(invitation)
+        else:
+            phone.join(invitation, seat)
+            phone.page.goto(f"/play/tactics{path}")
+        if then:
+            then(phone)
+
+    return reach
+
+
+def _another_device(phone):
+    return remote_visitor(lambda: HTTPConnection(phone.address.removeprefix("http://")))
+
+
+def hosting(phone):
+    phone.sit_at(midgame(*FAMILY))
+    invitation = phone.share()
+    for seat in (2, ""):
+        _another_device(phone).join(invitation, seat=seat)
+    phone.page.wait_for_selector("text=Watching")
+    unfold(phone)
+
+
+def taken_over(phone):
+    phone.pause()
+    phone.page.click("text=Take over… >> nth=1")
+    phone.page.click("text=Yes, take over >> nth=1")
+    phone.page.wait_for_selector(".notice.news")
+
+
+def drawn(template, **values):
+    """A page that only a slow or broken server gives."""
+
+    def reach(phone):
+        app = create_app({"INSTANCE": tempfile.gettempdir(), "SECRET_KEY": KEY})
+        with app.test_request_context():
+            html = render_template(template, **values)
+        phone.page.route("**/hint", lambda it: it.fulfill(body=html, content_type="text/html"))
+        phone.page.goto("/play/tactics/hint")
+
+    return reach
+
+
+def private_link(phone):
+    phone.page.goto("/games/link")
+
+
+def another_shelfs_link(phone):
+    phone.sit_at(play(table(), "13356"))
+    phone.move(OPEN_BOX)
+    phone.page.goto(f"/games/link/{'a' * 32}")
 
 
 _REAL = replace(midgame(*FAMILY, coach=True), real_dice=True)
@@ -202,7 +261,19 @@ STATES = {
     "turn-waiting": at(play(table(), "13356"), then=hanging),
     "turn-behind": left_behind("/play/tactics"),
     "home-behind": left_behind("/"),
-    "working": working,
+    "working": drawn("working.html"),
+    "invite": hosting,
+    "join": as_guest(midgame(*FAMILY), path="join", then=unfold),
+    "join-unknown": lambda phone: phone.page.goto("/join/ABCD-EFGH-JKMN"),
+    "shared-your-turn": as_guest(_EVENING, 1),
+    "shared-waiting": as_guest(_EVENING, 3, path="/invite", then=taken_over),
+    "shared-waiting-turn": as_guest(play(_EVENING, "5-3-- 25255"), 3),
+    "shared-devices": as_guest(_EVENING, 3, path="/invite"),
+    "watch": as_guest(_EVENING),
+    "watch-turn": as_guest(play(_EVENING, "5-3-- 25255")),
+    "shared-away": drawn("party/away.html", cause="The database is not answering."),
+    "shelf-link": private_link,
+    "shelf-switch": another_shelfs_link,
     "menu": at(play(table(), "13356"), then=lambda phone: phone.page.click("#menu")),
     "keys": at(play(table(), "13356"), then=lambda phone: phone.page.keyboard.press("?")),
     "card": at(midgame(*FAMILY), "/card/2"),

@@ -1,5 +1,7 @@
 """Someone at a browser with scripts off, who uses only what the pages offer."""
 
+from urllib.parse import urlsplit
+
 from bs4 import BeautifulSoup
 
 from app.game import record
@@ -101,8 +103,16 @@ class Visitor:
         """Take up a game that a test has scripted."""
         with self.client.session_transaction() as session:
             session.update(game=record.write(game), saved=None, continues="")
+            session.pop("party", None)
         self.table = f"/play/{game.mode.id}"
         return self.open()
+
+    def share(self):
+        """Gives the path of the invitation."""
+        return urlsplit(self.move("share").select_one("a[data-invite]")["href"]).path
+
+    def join(self, invitation, **fields):
+        return self.post(invitation, self.open(invitation).fields() | fields)
 
     def shelve(self, game, last_turn):
         """Score one more turn of a scripted game through the page, which saves it."""

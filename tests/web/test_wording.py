@@ -25,7 +25,7 @@ class Bracketed(NullTranslations):
 
 
 def unmarked(page):
-    for tag in page.select("kbd, time"):
+    for tag in page.select("kbd, time, .code, .address"):
         tag.clear()
     labels = [*page.each("aria-label"), page.html.text]
     text = " ".join(labels)
@@ -65,6 +65,11 @@ def test_no_page_keeps_the_words_of_an_earlier_request_or_has_any_unmarked(visit
         yield visitor.sit_at(play_at_random(table("1", "2"), 1))
         yield visitor.open("/play/tactics/review")
         yield visitor.open("/stats")
+        yield visitor.open("/games/link")
+        visitor.sit_at(table("1", "2"))
+        yield visitor.open(visitor.share())
+        yield visitor.open("/play/tactics/invite")
+        yield visitor.open("/join/1")
 
     assert all(unmarked(page) for page in pages())
     monkeypatch.setattr(Domain, "get_translations", lambda self: Bracketed())

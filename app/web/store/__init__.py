@@ -1,1 +1,5 @@
-"""Where a game is kept: `cookie` holds the one in play, and `saving` copies it to the shelf."""
+"""Where the session's game is kept.
+
+`cookie` holds a game on one device, and `saving` copies it to the shelf. Once it is `shared`, the
+database holds it and the cookie is the ticket.
+"""

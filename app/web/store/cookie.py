@@ -1,5 +1,6 @@
-"""The game in play, kept in the signed session cookie."""
+"""The signed session cookie: a game on one device, or the ticket to a shared one."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 
 from flask import session
@@ -7,7 +8,7 @@ from flask import session
 from app.game import record
 from app.game.errors import BadRecord
 from app.game.game import Game
-from app.game.modes import Mode
+from app.game.modes import MODES, Mode
 from app.game.scoring import Box
 from app.history.shelf import Outcome
 from app.web.present import at
@@ -15,7 +16,7 @@ from app.web.present import at
 _STAMPS_AT_EACH_END = 8
 
 
-def current_game(reader: Callable[[str], Game] = record.read) -> Game | None:
+def own_game(reader: Callable[[str], Game] = record.read) -> Game | None:
     """A game that cannot be read counts as none, and is left in the cookie."""
     try:
         return reader(str(session.get("game")))
@@ -23,9 +24,18 @@ def current_game(reader: Callable[[str], Game] = record.read) -> Game | None:
         return None
 
 
-def game_of(mode: Mode) -> Game | None:
-    game = current_game()
-    return game if game and game.mode is mode else None
+def party_id() -> str | None:
+    """Of the shared game that the session is at, in place of a game of its own."""
+    return session["party"][0] if "party" in session else None
+
+
+def party_mode() -> Mode | None:
+    return MODES[session["party"][1]] if "party" in session else None
+
+
+def enter(party_id: str, mode: Mode) -> None:
+    forget()
+    session["party"] = [party_id, mode.id]
 
 
 def last_save() -> Outcome | None:
@@ -38,13 +48,14 @@ def continues() -> tuple[str, ...]:
     return tuple(session.get("continues", "").split())
 
 
-def device() -> str:
-    """The same for all of one browser's requests."""
-    return str(session.get("csrf_token"))
+def ticket() -> str:
+    """Names this browser. It opens nothing without the signed session that it comes from."""
+    return hashlib.sha256(str(session.get("csrf_token")).encode()).hexdigest()[:24]
 
 
 def put(game: Game) -> None:
     session["game"] = record.write(game)
+    session.pop("party", None)
     if "amended" in session and not amendment(game):
         del session["amended"]
 
@@ -67,4 +78,5 @@ def amendment(game: Game) -> tuple[int, Box] | None:
 
 def forget() -> None:
     session["game"] = ""
+    session.pop("party", None)
     note_save(None)

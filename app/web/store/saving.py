@@ -3,36 +3,25 @@
 import contextlib
 import time
 from dataclasses import replace
+from functools import partial
 
-from flask import Flask, current_app, g, request
+from flask import g, request
 
 from app.game.errors import Refused
 from app.game.game import Game
-from app.history.archive import AT_ONCE, Archive
-from app.history.database import Database, Unavailable
+from app.history import parties
+from app.history.archive import AT_ONCE
+from app.history.database import Unavailable
 from app.history.lineage import plays_on_from, stamp
-from app.history.shelf import Copy, Outcome, Receipt, Save
+from app.history.shelf import ON_THE_SHELF, Copy, Outcome, Receipt, Save
 from app.history.stats import FallenRecord, fallen_records
 from app.web import owner
-from app.web.store import cookie
-
-ON_THE_SHELF = (Outcome.SAVED, Outcome.BRANCHED)
+from app.web.store import cookie, shared
+from app.web.store.database import archive
 
 
 class Stale(Refused):
     """The move came from a page, or a device, that the game has since left behind."""
-
-
-def init_app(app: Flask) -> None:
-    instance = app.config["INSTANCE"]
-    database = Database(app.config["DATABASE_URL"], instance)
-    cap = None if app.config["HOUSEHOLD"] else app.config["MAX_GAMES"]
-    app.extensions["archive"] = Archive(database, cap, instance / "waiting")
-
-
-def archive() -> Archive:
-    found: Archive = current_app.extensions["archive"]
-    return found
 
 
 def commit(before: Game, after: Game) -> Game:
@@ -43,9 +32,7 @@ def commit(before: Game, after: Game) -> Game:
     if stamp(after) != stamp(before) and (_begun(before) or _begun(after)):
         save = _save_of(after, _led_to(before))._replace(refusable=True)
         receipt = _send(save)
-        if receipt.outcome == Outcome.BEHIND and receipt.other:
-            _follow(receipt.other, before)
-            raise Stale("This game had already gone on. This is how it stands now.")
+        _refuse_if_behind(receipt, before)
         after = replace(after, id=receipt.game_id)
         stored = receipt.outcome in ON_THE_SHELF
         cookie.note_save(receipt.outcome, [stamp(after)] if stored else save.continues)
@@ -55,6 +42,8 @@ def commit(before: Game, after: Game) -> Game:
 
 def standing(game: Game) -> Receipt | None:
     """How the session's game stands with the shelf. Opening a page saves what the shelf lacks."""
+    if party := shared.party():
+        return shared.standing(party)
     last = cookie.last_save()
     if request.method == "POST" or not (game.turns or cookie.continues()):
         return Receipt(last, game.id) if last else None
@@ -68,7 +57,7 @@ def standing(game: Game) -> Receipt | None:
 def outlook(game: Game) -> Outcome | None:
     """How putting this game away would go, as far as is known without asking the database."""
     outbox, last = archive().outbox, cookie.last_save()
-    if not _begun(game):
+    if cookie.party_id() or not _begun(game):
         return None
     if last == Outcome.DELETED or game.id in outbox.deleted:
         return Outcome.DELETED
@@ -79,30 +68,63 @@ def outlook(game: Game) -> Outcome | None:
 
 def catch_up(game: Game) -> Game:
     """The copy that went on elsewhere becomes the session's."""
+    if cookie.party_id():
+        return game
     receipt = _send(_save_of(game, _led_to(game)))
     if receipt.outcome == Outcome.WAITING:
         raise Refused("Past games cannot be reached just now. Try again in a moment.")
-    return _follow(receipt.other, game) if receipt.other else game
+    return _follow(receipt.other, game, receipt.party) if receipt.other else game
 
 
 def begin(game: Game) -> None:
     """Make a new game the session's, once the one that it replaces is on the shelf."""
-    outcome = _put_away()
+    outcome = put_away()
     cookie.put(game)
+    shared.look_again()
     cookie.note_save(outcome if outcome == Outcome.AT_CAP else None)
+
+
+def put_away() -> Outcome | None:
+    """Save the session's own game, which another is about to replace."""
+    owner.renew_cookie()
+    game = cookie.own_game()
+    if not game or not _begun(game) or (cookie.last_save() in ON_THE_SHELF and not game.rolls):
+        return None
+    return _send(_save_of(game, _led_to(game))).outcome
 
 
 def resume(game: Game) -> None:
     """Make the shelf's copy the session's, unless that would take the session's own game back."""
-    here = cookie.current_game()
-    if not (here and here.id == game.id and _is_ahead(here, game)):
-        _put_away()
-        _follow(game, here)
+    here, party_id = cookie.own_game(), archive().ask(partial(parties.playing, game_id=game.id))
+    if party_id or not (here and here.id == game.id and _is_ahead(here, game)):
+        put_away()
+        _follow(game, here, party_id)
+
+
+def share(game: Game) -> None:
+    """Move the session's game into the database, with this device as the host of its party."""
+    save, host, cap = _save_of(game, _led_to(game)), shared.this_device(), archive().cap
+    receipt = archive().ask(partial(parties.start, save=save, host=host, cap=cap))
+    if receipt.party:  # Perhaps of an earlier tap, whose answer was lost.
+        _follow(game, game, receipt.party)
+        return
+    _refuse_if_behind(receipt, game)
+    if receipt.outcome == Outcome.DELETED:
+        raise Refused("This game was deleted from Past games, so it cannot be shared.")
+    raise Refused("The server holds its limit of games, so this one cannot be shared.")
+
+
+def unshare() -> None:
+    """Bring the party's game back to its host's device alone."""
+    party = shared.end(keep=True)
+    _follow(parties.copy_for(party, party.host.owner), None)
 
 
 def discard(game: Game) -> None:
     """Raises Unavailable, with nothing changed, if the shelf may have it and cannot be reached."""
-    if game.turns or cookie.continues():
+    if cookie.party_id():
+        shared.end(keep=False)
+    elif game.turns or cookie.continues():
         archive().delete(owner.key(), game.id)
     cookie.forget()
 
@@ -132,7 +154,16 @@ def _is_ahead(here: Game, shelved: Game) -> bool:
     return stamp(shelved) in cookie.continues() or plays_on_from(here, shelved)
 
 
-def _follow(game: Game, here: Game | None) -> Game:
+def _refuse_if_behind(receipt: Receipt, here: Game) -> None:
+    if receipt.outcome == Outcome.BEHIND and receipt.other:
+        _follow(receipt.other, here, receipt.party)
+        raise Stale("This game had already gone on. This is how it stands now.")
+
+
+def _follow(game: Game, here: Game | None, party_id: str | None = None) -> Game:
+    if party_id and (party := shared.admit_owner(party_id)):
+        shared.enter(party)
+        return party.game
     if here and here.id == game.id:  # So that no page of the copy left behind has the same `at`.
         game = replace(game, revision=max(game.revision, here.revision) + 1)
     cookie.put(game)
@@ -144,14 +175,6 @@ def _follow(game: Game, here: Game | None) -> Game:
     return game
 
 
-def _put_away() -> Outcome | None:
-    owner.renew_cookie()
-    game = cookie.current_game()
-    if not game or not _begun(game) or (cookie.last_save() in ON_THE_SHELF and not game.rolls):
-        return None
-    return _send(_save_of(game, _led_to(game))).outcome
-
-
 def _save_of(game: Game, continues: tuple[str, ...]) -> Save:
     by_version_1 = cookie.last_save() == Outcome.SAVED and not cookie.continues()
     return Save(game, Copy.of(game, owner.key()), continues, once_stored=by_version_1)
@@ -159,7 +182,7 @@ def _save_of(game: Game, continues: tuple[str, ...]) -> Save:
 
 def _send(save: Save, *, durable: bool = True) -> Receipt:
     owner.keep_cookie()
-    return archive().outbox.send(save, _patience(), durable=durable, sender=cookie.device())
+    return archive().outbox.send(save, _patience(), durable=durable, sender=cookie.ticket())
 
 
 def _patience() -> float:

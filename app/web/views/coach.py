@@ -8,7 +8,7 @@ from app.game.game import Game
 from app.game.modes import Mode
 from app.web import waiting_room
 from app.web.chart import Chart
-from app.web.store.cookie import game_of
+from app.web.store.current import game_of, rights
 from app.web.urls import to_table
 
 blueprint = Blueprint("coach", __name__, url_prefix="/play/<mode:mode>")
@@ -19,6 +19,7 @@ def hint(mode: Mode) -> ResponseReturnValue:
     game = game_of(mode)
     if not game or game.phase != "turn":
         return to_table(mode)
+    rights(game).check_turn()
     if not game.coach:
         raise IllegalMove("This game has no coach. Tick “Coach” in the lobby to get hints.")
     waiting_room.await_solver(game.joker)

@@ -5,11 +5,11 @@ from werkzeug import Response
 
 from app.game.errors import BadRecord
 from app.game.game import Game
-from app.history import shelf
+from app.history import parties, shelf
 from app.web import habits, owner, waiting_room
 from app.web.shelf_pages import ask, page_number, render, shelf_blueprint
-from app.web.store import cookie, saving
-from app.web.store.saving import archive
+from app.web.store import cookie, saving, shared
+from app.web.store.database import archive
 from app.web.urls import to_table
 from app.web.views.coach import review_page
 
@@ -24,7 +24,8 @@ def games() -> str:
         abort(404)
     # Resume opens a save that is still waiting, so that is what the list shows.
     copies = [save.copy if (save := archive().outbox.latest(it.id)) else it for it in copies]
-    return render("games", copies=copies, page=page, more=more, deleted="deleted" in request.args)
+    paging = {"page": page, "more": more, "deleted": "deleted" in request.args}
+    return render("games", copies=copies, here=_id_on_this_device(), **paging)
 
 
 @blueprint.get("/games/names")
@@ -60,12 +61,13 @@ def resume(game_id: str) -> Response:
 @blueprint.post("/games/<id:game_id>/delete")
 def delete(game_id: str) -> Response:
     """Doing it twice does no harm."""
+    here = _id_on_this_device()
     if not (
         archive().delete(owner.key(), game_id)
         or ask(lambda database, mine: shelf.was_deleted(database, mine, game_id))
     ):
         abort(404)
-    if (here := cookie.current_game()) and here.id == game_id:
+    if game_id == here:
         cookie.forget()
     if "page" not in request.form:  # A program's post, which needs no word that it is gone.
         return redirect(url_for(".games"), 303)
@@ -73,6 +75,12 @@ def delete(game_id: str) -> Response:
     if page > 1 and not ask(lambda database, mine: shelf.page(database, mine, page))[0]:
         page -= 1
     return redirect(url_for(".games", page=page if page > 1 else None, deleted=1), 303)
+
+
+def _id_on_this_device() -> str | None:
+    if party := shared.party():
+        return parties.copy_for(party, owner.key()).id
+    return game.id if (game := cookie.own_game()) else None
 
 
 def _find(game_id: str) -> shelf.Copy:

@@ -5,6 +5,7 @@ from werkzeug import Response
 
 from app.game.game import Game
 from app.game.modes import Mode
+from app.game.rights import Rights
 from app.game.seats import read_seats
 from app.web import habits, moves, pages
 from app.web.draft import Draft
@@ -23,7 +24,7 @@ def new(mode: Mode) -> str:
 def edit(mode: Mode) -> Response:
     """The lobby's own buttons with scripts off. What was typed travels on in the address."""
     form = LobbyForm()
-    moves.check_at(cookie.current_game())
+    moves.check_own_at()
     draft = Draft.typed(form.checked(), mode)
     if form.edit.data == "rules":
         return redirect(url_for("site.rules", mode=mode.id, **draft.query()), 303)
@@ -34,7 +35,7 @@ def edit(mode: Mode) -> Response:
 @blueprint.post("/start")
 def start(mode: Mode) -> Response:
     form = LobbyForm()
-    moves.check_at(cookie.current_game())
+    moves.check_own_at()
     seats = read_seats(form.checked().rows(), skip_blank=True)
     game = Game.start(
         mode,
@@ -52,6 +53,8 @@ def start(mode: Mode) -> Response:
 
 @blueprint.post("/rematch")
 def rematch(mode: Mode) -> Response:
+    if cookie.party_id():
+        return moves.make(mode, lambda game: moves.prepared(game.rematch()), Rights.check_plays)
     return _begin(moves.posted_game(mode).rematch())
 
 

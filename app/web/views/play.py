@@ -7,23 +7,27 @@ from werkzeug import Response
 from app.game.dice import NOTHING_HELD
 from app.game.game import Game
 from app.game.modes import Mode
+from app.game.rights import Rights
 from app.game.seats import Kind
-from app.web import moves, pages, waiting_room
+from app.web import live, moves, pages, waiting_room
 from app.web.forms import HoldForm, RollForm, ScoreForm
-from app.web.store import cookie, saving
+from app.web.store import saving
+from app.web.store.current import game_of
 from app.web.urls import to_table
 
 blueprint = Blueprint("play", __name__, url_prefix="/play/<mode:mode>")
 
 
 @blueprint.get("")
+@live.follows_the_game
 def table(mode: Mode) -> str:
     return pages.table(mode)
 
 
 @blueprint.get("/card/<int(min=1, max=99):number>")
+@live.follows_the_game
 def card(mode: Mode, number: int) -> ResponseReturnValue:
-    if not (game := cookie.game_of(mode)):
+    if not (game := game_of(mode)):
         return to_table(mode)
     if number > len(game.seats):
         abort(404)
@@ -58,7 +62,7 @@ def score(mode: Mode) -> Response:
 
 @blueprint.post("/undo")
 def undo(mode: Mode) -> Response:
-    return moves.make(mode, Game.undo)
+    return moves.make(mode, Game.undo, Rights.check_undo)
 
 
 @blueprint.post("/catch-up")

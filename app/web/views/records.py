@@ -15,10 +15,11 @@ from app.game.modes import MODES
 from app.game.names import read_name
 from app.history import renaming, spreadsheet, stats
 from app.web import moves, owner, waiting_room
+from app.web.errors import status_of
 from app.web.forms import RenameForm
 from app.web.shelf_pages import page_number, render, shelf_blueprint
 from app.web.store import cookie, saving
-from app.web.store.saving import archive
+from app.web.store.database import archive
 
 T = TypeVar("T")
 
@@ -64,15 +65,15 @@ def records(refused: Refused | None = None) -> str:
 
 @blueprint.post("/stats/rename")
 def rename() -> ResponseReturnValue:
-    form, mine, here = RenameForm(), owner.key(), cookie.current_game()
+    form, mine, here = RenameForm(), owner.key(), cookie.own_game()
     try:
-        moves.check_at(here)
+        moves.check_own_at()
         old, new = read_name(form.old.data or ""), read_name(form.new.data or "")
         changed = here and renaming.renamed(here, old, new)
         with waiting_room.in_turn():
             archive().ask(lambda database: renaming.rename(database, mine, old, new), _A_WHILE)
     except Refused as refused:
-        return records(refused), 409 if isinstance(refused, saving.Stale) else 422
+        return records(refused), status_of(refused)
     if here and changed:  # The same change as its copy got, so the two stay level.
         with suppress(saving.Stale):
             saving.commit(here, changed)

@@ -8,10 +8,12 @@ from app.game import scorepad
 from app.game.dice import read_faces
 from app.game.game import Game
 from app.game.modes import Mode
-from app.web import moves, pages
+from app.game.rights import Rights
+from app.web import live, moves, pages
 from app.web.entry import Entry
 from app.web.forms import AmendForm, RollForm, WriteForm
 from app.web.store import cookie
+from app.web.store.current import game_of, rights
 from app.web.urls import to_table
 
 blueprint = Blueprint("scorepad", __name__, url_prefix="/play/<mode:mode>")
@@ -27,8 +29,9 @@ def write(mode: Mode) -> Response:
 
 
 @blueprint.get("/sheet")
+@live.follows_the_game
 def sheet(mode: Mode) -> ResponseReturnValue:
-    if not (game := cookie.game_of(mode)):
+    if not (game := game_of(mode)):
         return to_table(mode)
     return render_template("play/sheet.html", game=game, mode=mode)
 
@@ -43,12 +46,14 @@ def amend(mode: Mode) -> Response:
     def move(game: Game) -> Game:
         form = AmendForm().checked()
         seat, box, to = form.seat.data, form.box.data, form.to.data
+        rights(game).check_seat(seat)
         points = read_faces(form.faces.data) if form.faces.data else form.read_points()
         game = scorepad.amend(game, seat, box, points, to)
-        cookie.note_amendment(game, seat, to or box)
+        if not cookie.party_id():  # A party tells all of its devices.
+            cookie.note_amendment(game, seat, to or box)
         return game
 
-    return moves.make(mode, move)
+    return moves.make(mode, move, Rights.check_plays)
 
 
 @blueprint.post("/clear")

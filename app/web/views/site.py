@@ -5,8 +5,9 @@ from flask import Blueprint, Response, jsonify, render_template, request, url_fo
 from app.game.modes import Mode
 from app.web.draft import Draft
 from app.web.forms import LobbyForm
-from app.web.store import saving
-from app.web.store.cookie import current_game, game_of
+from app.web.store import cookie, saving
+from app.web.store.current import known_game
+from app.web.store.database import archive
 from app.web.templating import FELT
 
 blueprint = Blueprint("site", __name__)
@@ -14,8 +15,8 @@ blueprint = Blueprint("site", __name__)
 
 @blueprint.get("/")
 def home() -> str:
-    game = current_game()
-    return render_template("home.html", game=game, receipt=game and saving.standing(game))
+    own = cookie.own_game()
+    return render_template("home.html", game=known_game(), receipt=own and saving.standing(own))
 
 
 @blueprint.get("/play/<mode:mode>/rules")
@@ -24,15 +25,15 @@ def rules(mode: Mode) -> str:
     # What leads back to the lobby as it was: its fields, or with the script on, its way in.
     way = {"with": request.args["with"]} if "with" in request.args else None
     lobby = Draft.typed(form, mode).query() if form.rows() else way
-    return render_template("rules.html", mode=mode, game=game_of(mode), lobby=lobby)
+    game = game if (game := known_game()) and game.mode is mode else None
+    return render_template("rules.html", mode=mode, game=game, lobby=lobby)
 
 
 @blueprint.get("/healthz")
 def health() -> Response:
     """Always 200 while the process serves: play goes on without the database."""
-    archive = saving.archive()
-    at_cap = archive.outbox.at_cap and "New games are not saved: TACTICS_MAX_GAMES is reached."
-    return jsonify(status="ok", saves=archive.trouble or at_cap or "ok")
+    at_cap = archive().outbox.at_cap and "New games are not saved: TACTICS_MAX_GAMES is reached."
+    return jsonify(status="ok", saves=archive().trouble or at_cap or "ok")
 
 
 @blueprint.get("/manifest.webmanifest")

@@ -27,19 +27,15 @@ def upgrade() -> None:
         "UPDATE seats SET alone = TRUE"
         " WHERE game_id IN (SELECT game_id FROM seats GROUP BY game_id HAVING count(*) = 1)"
     )
+    op.add_column("games", sa.Column("party", sa.Text))
+    op.create_index("games_of_a_party", "games", ["party"])
     op.create_table(
-        "invitations",
-        sa.Column("game_id", sa.Text, sa.ForeignKey("games.id"), primary_key=True),
+        "parties",
+        sa.Column("id", sa.Text, primary_key=True),
         sa.Column("code", sa.Text, unique=True),
-        sa.Column("rematch_id", sa.Text),
-    )
-    op.create_table(
-        "devices",
-        sa.Column("game_id", sa.Text, sa.ForeignKey("games.id"), primary_key=True),
-        sa.Column("ticket", sa.Text, primary_key=True),
-        sa.Column("owner", sa.Text, nullable=False),
-        sa.Column("host", sa.Boolean, nullable=False),
-        sa.Column("seats", sa.Text, nullable=False),
+        sa.Column("version", sa.Integer, nullable=False),
+        sa.Column("record", sa.Text, nullable=False),
+        sa.Column("company", sa.Text, nullable=False),
     )
     _match_names_anew()
 

@@ -1,0 +1,247 @@
+"""A party is the devices that share a game. A change gives a new Party or raises Refused."""
+
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from app.game import changes, scorepad
+from app.game.errors import IllegalMove, NotYours, SeatTaken
+from app.game.game import Game
+from app.game.invitation import new_code
+from app.game.rights import Rights, Role
+from app.game.scoring import Box
+from app.game.seats import Seat
+
+MAX_DEVICES = 24
+_RECENT = 8
+
+Change = Literal["hold", "roll", "score", "undo", "edit", "devices"]
+
+
+class Device(NamedTuple):
+    ticket: str
+    owner: str  # Of the shelf that its games go to.
+    role: Role = Role.WATCHER
+    seats: frozenset[int] = frozenset()  # Those that it took. The host has all the others.
+    arriving: str = ""  # The name of a latecomer who waits for the turn to end.
+
+
+class News(NamedTuple):
+    """What the whole table is told of, about the device that had these seats."""
+
+    kind: Literal["taken_over", "removed", "left"]
+    seats: tuple[int, ...]
+    by: tuple[int, ...]  # The seats that their new device had already.
+    turns: int  # Scored when it happened.
+
+
+@dataclass(frozen=True)
+class Party:
+    id: str
+    game: Game
+    founder: str  # The owner on whose shelf the game has its own id.
+    devices: tuple[Device, ...]
+    code: str | None  # None while the invitation is closed.
+    version: int = 0
+    recent: tuple[Change, ...] = ()  # What led to the last few versions.
+    told: News | None = None
+    amended: tuple[int, Box] | None = None  # The seat and box, if that was the last move.
+
+    @classmethod
+    def start(cls, game: Game, host: Device) -> "Party":
+        devices = (host._replace(role=Role.HOST),)
+        return cls(secrets.token_hex(16), game, host.owner, devices, new_code())
+
+    @property
+    def host(self) -> Device:
+        return next(device for device in self.devices if device.role == Role.HOST)
+
+    @property
+    def owners(self) -> set[str]:
+        """Of the shelves that the game is on."""
+        return {device.owner for device in self.devices if device.role != Role.WATCHER}
+
+    @property
+    def news(self) -> News | None:
+        """It stands for the rest of that turn and all of the next."""
+        return self.told if self.told and len(self.game.turns) < self.told.turns + 2 else None
+
+    def device(self, ticket: str) -> Device | None:
+        return next((device for device in self.devices if device.ticket == ticket), None)
+
+    def holder(self, seat: int) -> Device:
+        return next((device for device in self.devices if seat in device.seats), self.host)
+
+    def seats_of(self, device: Device) -> frozenset[int]:
+        if device.role != Role.HOST:
+            return device.seats
+        taken = (each.seats for each in self.devices)
+        return frozenset(range(len(self.game.seats))).difference(*taken)
+
+    def people_on(self, device: Device) -> tuple[int, ...]:
+        """The seats by which the table knows a device."""
+        seats = sorted(self.seats_of(device))
+        return tuple(seat for seat in seats if not self.game.seats[seat].is_computer)
+
+    def rights(self, device: Device) -> Rights:
+        return Rights(self.game, device.role, self.seats_of(device))
+
+    def since(self, version: int) -> tuple[Change, ...] | None:
+        """The changes after that version, if they are still known."""
+        count = self.version - version
+        return self.recent[len(self.recent) - count :] if 0 <= count <= len(self.recent) else None
+
+    def moved(self, game: Game, mover: Device) -> "Party":
+        """A seat that the move added is the mover's, and those who waited for it sit down."""
+        change = _kind_of_move(self.game, game)
+        party = self._changed(change, game=game, amended=scorepad.amended(self.game, game))
+        if game.id != self.game.id:  # Whoever lost their seat only watches the rematch.
+            devices = (
+                it._replace(role=Role.WATCHER) if it.role == Role.PLAYER and not it.seats else it
+                for it in self.devices
+            )
+            party = replace(party, devices=tuple(devices), told=None)
+        elif len(game.seats) > len(self.game.seats):
+            party = party._seating(mover, len(self.game.seats))
+        for device in party.devices:
+            if device.arriving and game.phase == "pass":
+                party = party._with(seated := device._replace(arriving=""))
+                with suppress(IllegalMove):  # The name or the last seat has gone meanwhile.
+                    party = party._with_latecomer(seated, Seat(device.arriving))
+        return party
+
+    def admit(self, device: Device) -> "Party":
+        """Let a device in, with no seat."""
+        if self.device(device.ticket):
+            return self
+        if len(self.devices) >= MAX_DEVICES:
+            raise IllegalMove(
+                "This table has %(most)s devices, and takes no more. The host can remove one.",
+                most=MAX_DEVICES,
+            )
+        return self._changed("devices", devices=(*self.devices, device))
+
+    def sit(self, device: Device, seat: int, *, take_over: bool = False) -> "Party":
+        """Take a seat from the host, or with `take_over`, from another guest."""
+        self.game.check_seat(seat)
+        if self.game.seats[seat].is_computer:
+            raise IllegalMove("The computer has this seat. Pick another.")
+        party = self._changed("devices")._seating(device, seat)
+        if not take_over:
+            self._check_free(seat, device)
+        elif self.holder(seat).ticket != device.ticket:
+            party = replace(party, told=self._taken_over((seat,), device))
+        return party
+
+    def arrive(self, device: Device, newcomer: Seat, *, may_wait: bool = False) -> "Party":
+        """Seat a latecomer on this device: now, or if they `may_wait`, once this turn is scored."""
+        if (seat := changes.seat_named(self.game, newcomer.name)) is not None:
+            if seat in device.seats and seat not in self.game.left:
+                return self  # A second tap.
+            if seat in self.game.left:
+                self._check_free(seat, device)
+        if self.game.rolls and may_wait:
+            changes.join(replace(self.game, rolls=()), newcomer)  # Raises what it would then.
+            return self._changed("devices")._with(device._replace(arriving=newcomer.name))
+        return self._changed("edit")._with_latecomer(device, newcomer)
+
+    def give_back(self, device: Device, seat: int) -> "Party":
+        if seat not in device.seats:
+            raise NotYours("This device has not taken that seat.")
+        return self._changed("devices")._with(device._replace(seats=device.seats - {seat}))
+
+    def take_over(self, device: Device, ticket: str) -> "Party":
+        """Take the seats of a device that has died, and its place as host if it had that."""
+        if device.role == Role.WATCHER:
+            self.rights(device).check_plays()
+        other = self._other(device, ticket)
+        if not self.rights(other).plays:
+            return self
+        party = self._changed("devices", told=self._taken_over(self.people_on(other), device))
+        party = party._with(other._replace(role=Role.PLAYER, seats=frozenset()))
+        if Role.HOST in (device.role, other.role):
+            return party._with(device._replace(role=Role.HOST, seats=frozenset()))
+        return party._with(device._replace(seats=device.seats | other.seats))
+
+    def remove(self, device: Device, ticket: str) -> "Party":
+        """The code changes too, or the guest could walk straight back in."""
+        self.rights(device).check_host()
+        party = self._without([self._other(device, ticket)], "removed")
+        return replace(party, code=self.code and new_code())
+
+    def leave(self, *leavers: Device) -> "Party":
+        """Their seats go to the host, who is the next player if need be. See `is_empty`."""
+        return self._without(list(leavers), "left")
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no player is left, which ends the party."""
+        return not self.owners
+
+    def invite(self, device: Device) -> "Party":
+        """Open the invitation, with a new code if it was closed."""
+        self.rights(device).check_plays()
+        if self.code:
+            return self
+        self.rights(device).check_host()
+        return self._changed("devices", code=new_code())
+
+    def close(self, device: Device) -> "Party":
+        self.rights(device).check_host()
+        return self._changed("devices", code=None)
+
+    def _changed(self, change: Change, **changes: Any) -> "Party":
+        recent = (*self.recent, change)[-_RECENT:]
+        return replace(self, version=self.version + 1, recent=recent, **changes)
+
+    def _with(self, device: Device) -> "Party":
+        devices = (device if it.ticket == device.ticket else it for it in self.devices)
+        return replace(self, devices=tuple(devices))
+
+    def _without(self, leavers: list[Device], why: Literal["removed", "left"]) -> "Party":
+        stay = tuple(device for device in self.devices if device not in leavers)
+        party = self._changed("devices", devices=stay)
+        if seats := tuple(seat for device in leavers for seat in self.people_on(device)):
+            party = replace(party, told=News(why, seats, (), len(self.game.turns)))
+        players = [device for device in stay if device.role == Role.PLAYER]
+        if self.host in leavers and players:
+            heir = max(players, key=lambda device: bool(device.seats))
+            party = party._with(heir._replace(role=Role.HOST, seats=frozenset()))
+        return party
+
+    def _seating(self, device: Device, seat: int) -> "Party":
+        was = self.holder(seat)
+        party = self._with(was._replace(seats=was.seats - {seat}))
+        if device.role == Role.HOST:
+            return party
+        return party._with(device._replace(role=Role.PLAYER, seats=device.seats | {seat}))
+
+    def _with_latecomer(self, device: Device, newcomer: Seat) -> "Party":
+        seat = changes.seat_named(self.game, newcomer.name)
+        party = replace(self, game=changes.join(self.game, newcomer), amended=None)
+        return party._seating(device, len(self.game.seats) if seat is None else seat)
+
+    def _check_free(self, seat: int, device: Device) -> None:
+        if self.holder(seat).ticket not in (device.ticket, self.host.ticket):
+            raise SeatTaken(
+                "%(name)s already plays on another device.", name=self.game.seats[seat].name
+            )
+
+    def _other(self, device: Device, ticket: str) -> Device:
+        if not (other := self.device(ticket)) or other == device:
+            raise IllegalMove("No other device like that is at this table.")
+        return other
+
+    def _taken_over(self, seats: tuple[int, ...], by: Device) -> News:
+        return News("taken_over", seats, self.people_on(by), len(self.game.turns))
+
+
+def _kind_of_move(before: Game, after: Game) -> Change:
+    if after.id != before.id:
+        return "edit"
+    if after.revision == before.revision:
+        return "hold"
+    if len(after.turns) != len(before.turns):
+        return "score" if len(after.turns) > len(before.turns) else "undo"
+    return "roll" if after.rolls and after.edits == before.edits else "edit"

@@ -1,0 +1,150 @@
+"""One game in several browsers."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from app.game.seats import Kind, Seat
+from tests.support.notation import play, play_at_random, table
+from tests.support.phone import OPEN_BOX
+
+HIDE = """hidden => {
+    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+    document.dispatchEvent(new Event("visibilitychange", {bubbles: true}));
+}"""
+
+
+@pytest.fixture
+def gather(make_phone):
+    def gathered(game, *seats, **options):
+        host, *guests = phones = [
+            make_phone(reduced_motion="reduce", **options) for _ in (0, *seats)
+        ]
+        host.sit_at(game)
+        invitation = host.share()
+        for guest, seat in zip(guests, seats, strict=True):
+            guest.join(invitation, seat)
+        host.page.click("main >> text=Back to the game")
+        host.page.wait_for_selector(".table")
+        return phones
+
+    return gathered
+
+
+def polls_of(phone):
+    polls = []
+    phone.page.on("request", lambda it: "if-none-match" in it.headers and polls.append(it))
+    return polls
+
+
+def test_three_phones_play_a_whole_game_and_the_rematch_takes_them_all(gather):
+    phones = gather(table("Ann", "Bob", "Cy"), 2, 3)
+    for phone in phones * 13:
+        phone.page.evaluate(HIDE, False)  # Polls at once, which spares the test half its time.
+        phone.page.wait_for_selector("[data-roll]")
+        phone.move("[data-roll]")
+        phone.page.keyboard.press("ArrowDown")
+        phone.move(key="Enter", at_once=True)
+    for phone in phones:
+        phone.expect_hook("phase", "over")
+    assert len({tuple(phone.each("[data-player]", "data-total")) for phone in phones}) == 1
+    phones[2].move("text=Rematch")
+    for phone in phones:
+        phone.expect_hook("turn-of", "Bob")
+        phone.page.goto("/games")
+        assert phone.each("[data-game]", "data-state") == ["unfinished", "finished"]
+
+
+def test_rolls_holds_moments_and_the_turn_reach_the_others_live(gather):
+    ann, bob, screen = gather(play(table(), "66666"), 2, None)
+    ann.page.click("#die-2")
+    for other in (bob, screen):
+        expect(other.page.locator("#die-2")).to_have_attribute("aria-pressed", "true")
+    screen.page.click("#menu")
+    ann.move("[value=five_kind]")
+    for other in (bob, screen):
+        expect(other.page.locator("[data-moment=five]")).to_be_attached()
+    expect(screen.page.locator(".menu")).to_have_attribute("open", "")
+    expect(bob.page).to_have_title(re.compile("^▶ Your turn"))
+    expect(bob.page.get_by_role("status")).to_contain_text("Your turn, Bob")
+    ann.move("[data-undo] button")
+    bob.expect_hook("waiting", "")
+    for _ in range(2):
+        ann.move("[data-roll]")
+        expect(bob.page.get_by_role("status")).to_contain_text(", ".join(ann.faces))
+    assert (bob.held, bob.page.locator("[data-sheet], .menu").count()) == ("2", 2)
+
+
+def test_a_computer_plays_once_is_seen_by_all_and_does_not_wait_for_a_sleeping_host(gather):
+    game = play(table("Ann", Seat("Bot", Kind.CASUAL), "Bob", "Cy"), "13356")
+    ann, *guests = gather(game, 3, 4)
+    ann.page.click(OPEN_BOX)
+    ann.page.evaluate(HIDE, True)
+    for guest in guests:
+        guest.page.wait_for_selector(".frame")
+    for guest in guests:
+        guest.expect_hook("turn-of", "Bob")
+        assert guest.page.locator("[data-written], [role=alert]").count() == 2
+
+
+def test_only_a_visible_tab_of_a_shared_game_polls(gather, phone):
+    phone.sit_at(table())
+    ann, bob = gather(table(), 2)
+    bob.page.evaluate(HIDE, True)
+    ann.move("[data-roll]")
+    plain, hidden = polls_of(phone), polls_of(bob)
+    ann.move(OPEN_BOX)
+    for _ in range(3):
+        with ann.page.expect_response(lambda it: it.status == 304):
+            pass
+    assert (plain, hidden) == ([], [])
+    bob.page.evaluate(HIDE, False)
+    expect(bob.page.locator("[data-roll]")).to_be_enabled()
+    assert hidden
+
+
+def test_a_dead_phone_is_taken_over_after_a_confirmation(gather):
+    ann, bob, cy = gather(play_at_random(table("Ann", "Bob", "Cy"), 1, 3), 2, 3)
+    ann.page.goto("about:blank")
+    bob.page.click("#menu")
+    bob.page.click("text=Phones and seats")
+    expect(bob.page.locator("text=Yes, take over").first).to_be_hidden()
+    bob.tap("text=Take over… >> nth=0")
+    bob.tap("text=Yes, take over >> nth=0")
+    expect(cy.page.get_by_role("status")).to_have_text("The device of Bob has taken over for Ann.")
+    bob.move("[data-roll]")
+    cy.expect_hook("rolls", 1)
+
+
+def test_with_the_database_away_the_table_stays_and_the_same_tap_works_later(gather):
+    (ann,) = gather(play(table(), "13356"))
+    away = '<div id="page"><p data-away="Out of reach"></div>'
+    ann.page.route("**/score", lambda it: it.fulfill(status=503, body=away), times=1)
+    ann.page.click("[value=chance]")
+    expect(ann.page.get_by_role("alert")).to_have_text("Out of reach")
+    ann.move("[value=chance]")
+    assert ann.each("[data-player]", "data-total") == ["18", "0"]
+
+
+def test_a_lost_server_is_said_and_found_again(gather):
+    (ann,) = gather(table())
+    ann.page.context.set_offline(True)
+    expect(ann.page.get_by_role("alert")).to_contain_text("Trying again")
+    ann.page.context.set_offline(False)
+    expect(ann.page.get_by_role("alert")).to_be_hidden()
+
+
+def test_the_menu_shares_a_game_after_a_second_roll(phone):
+    phone.sit_at(play(table(), "13356"))
+    phone.move("[data-roll]")
+    assert phone.share().startswith("/join/")
+    assert phone.page.url.endswith("/play/tactics/invite")
+
+
+def test_with_scripts_off_a_waiting_device_has_refresh(gather):
+    ann, bob = gather(play(table(), "13356"), 2, java_script_enabled=False)
+    ann.move(OPEN_BOX)
+    bob.move("text=Refresh")
+    bob.move("[data-roll]")
+    bob.expect_hook("turn-of", "Bob")
