@@ -9,6 +9,7 @@ from app.game import changes, scorepad
 from app.game.errors import IllegalMove, NotYours, SeatTaken
 from app.game.game import Game
 from app.game.invitation import new_code
+from app.game.modes import Mode
 from app.game.rights import Rights, Role
 from app.game.scoring import Box
 from app.game.seats import Seat
@@ -30,7 +31,7 @@ class Device(NamedTuple):
 class News(NamedTuple):
     """What the whole table is told of, about the device that had these seats."""
 
-    kind: Literal["taken_over", "removed", "left"]
+    kind: Literal["taken_over", "removed", "left", "finishing"]
     seats: tuple[int, ...]
     by: tuple[int, ...]  # The seats that their new device had already.
     turns: int  # Scored when it happened.
@@ -47,6 +48,8 @@ class Party:
     recent: tuple[Change, ...] = ()  # What led to the last few versions.
     told: News | None = None
     amended: tuple[int, Box] | None = None  # The seat and box, if that was the last move.
+    barred: tuple[str, ...] = ()  # Tickets that the host removed. Only an invitation admits them.
+    last_totals: tuple[tuple[str, int], ...] = ()  # By name, for a device that missed the results.
 
     @classmethod
     def start(cls, game: Game, host: Device) -> "Party":
@@ -84,6 +87,13 @@ class Party:
         seats = sorted(self.seats_of(device))
         return tuple(seat for seat in seats if not self.game.seats[seat].is_computer)
 
+    def is_spare(self, seat: int) -> bool:
+        """Whether the host has it, is not in its turn, and has another to play."""
+        in_play = self.game.rolls and seat == self.game.current
+        return (
+            self.holder(seat) == self.host and not in_play and bool(self.people_on(self.host)[1:])
+        )
+
     def rights(self, device: Device) -> Rights:
         return Rights(self.game, device.role, self.seats_of(device))
 
@@ -96,12 +106,12 @@ class Party:
         """A seat that the move added is the mover's, and those who waited for it sit down."""
         change = _kind_of_move(self.game, game)
         party = self._changed(change, game=game, amended=scorepad.amended(self.game, game))
-        if game.id != self.game.id:  # Whoever lost their seat only watches the rematch.
-            devices = (
-                it._replace(role=Role.WATCHER) if it.role == Role.PLAYER and not it.seats else it
-                for it in self.devices
+        if game.id != self.game.id:
+            party = party._reseated_from(self.game)
+        elif game.finishing and not self.game.finishing:
+            party = replace(
+                party, told=News("finishing", self.people_on(mover), (), len(game.turns))
             )
-            party = replace(party, devices=tuple(devices), told=None)
         elif len(game.seats) > len(self.game.seats):
             party = party._seating(mover, len(self.game.seats))
         for device in party.devices:
@@ -110,6 +120,16 @@ class Party:
                 with suppress(IllegalMove):  # The name or the last seat has gone meanwhile.
                     party = party._with_latecomer(seated, Seat(device.arriving))
         return party
+
+    def may_begin(self, device: Device, mode: Mode) -> bool:
+        """Whether it may take the others along to a new game. Their tickets name the mode."""
+        rights = self.rights(device)
+        return mode is self.game.mode and (rights.plays if self.game.over else rights.is_host)
+
+    def begin(self, device: Device, game: Game) -> "Party":
+        if not self.may_begin(device, game.mode):
+            raise NotYours("The others are in a game, and only the host can start them a new one.")
+        return self.moved(game, device)
 
     def admit(self, device: Device) -> "Party":
         """Let a device in, with no seat."""
@@ -122,6 +142,12 @@ class Party:
             )
         return self._changed("devices", devices=(*self.devices, device))
 
+    def admit_uninvited(self, device: Device) -> "Party":
+        """Let in a device whose shelf has the game."""
+        if device.ticket in self.barred and not self.device(device.ticket):
+            raise NotYours("The host removed this device from that game. Ask for the new code.")
+        return self.admit(device)
+
     def sit(self, device: Device, seat: int, *, take_over: bool = False) -> "Party":
         """Take a seat from the host, or with `take_over`, from another guest."""
         self.game.check_seat(seat)
@@ -130,17 +156,26 @@ class Party:
         party = self._changed("devices")._seating(device, seat)
         if not take_over:
             self._check_free(seat, device)
-        elif self.holder(seat).ticket != device.ticket:
+        if self.holder(seat).ticket != device.ticket and not self.is_spare(seat):
             party = replace(party, told=self._taken_over((seat,), device))
         return party
+
+    def sit_again(self, device: Device, seat: int) -> "Party":
+        """`sit` for a player, who needs no invitation."""
+        self._check_player(device)
+        return self.sit(device, seat)
 
     def arrive(self, device: Device, newcomer: Seat, *, may_wait: bool = False) -> "Party":
         """Seat a latecomer on this device: now, or if they `may_wait`, once this turn is scored."""
         if (seat := changes.seat_named(self.game, newcomer.name)) is not None:
             if seat in device.seats and seat not in self.game.left:
                 return self  # A second tap.
-            if seat in self.game.left:
-                self._check_free(seat, device)
+            if seat not in self.game.left:
+                raise IllegalMove(
+                    "%(name)s is already playing. If that is you, pick that seat.",
+                    name=self.game.seats[seat].name,
+                )
+            self._check_free(seat, device)
         if self.game.rolls and may_wait:
             changes.join(replace(self.game, rolls=()), newcomer)  # Raises what it would then.
             return self._changed("devices")._with(device._replace(arriving=newcomer.name))
@@ -153,8 +188,7 @@ class Party:
 
     def take_over(self, device: Device, ticket: str) -> "Party":
         """Take the seats of a device that has died, and its place as host if it had that."""
-        if device.role == Role.WATCHER:
-            self.rights(device).check_plays()
+        self._check_player(device)
         other = self._other(device, ticket)
         if not self.rights(other).plays:
             return self
@@ -168,11 +202,26 @@ class Party:
         """The code changes too, or the guest could walk straight back in."""
         self.rights(device).check_host()
         party = self._without([self._other(device, ticket)], "removed")
-        return replace(party, code=self.code and new_code())
+        barred = (*self.barred, ticket)[-MAX_DEVICES:]
+        return replace(party, code=self.code and new_code(), barred=barred)
 
     def leave(self, *leavers: Device) -> "Party":
         """Their seats go to the host, who is the next player if need be. See `is_empty`."""
         return self._without(list(leavers), "left")
+
+    def step_away(self, device: Device) -> "Party":
+        """For a device that begins another game. A player still gets the result, and may return."""
+        if device.role == Role.WATCHER:
+            return self.leave(device)
+        if (
+            not any(other.seats for other in self.devices if other != device)
+            and device == self.host
+        ):
+            return self  # Nobody is waiting for it.
+        party = self.leave(device)
+        return replace(
+            party, devices=(*party.devices, device._replace(role=Role.PLAYER, seats=frozenset()))
+        )
 
     @property
     def is_empty(self) -> bool:
@@ -186,6 +235,11 @@ class Party:
             return self
         self.rights(device).check_host()
         return self._changed("devices", code=new_code())
+
+    def check_may_delete(self, device: Device) -> None:
+        """Deleting a game in play from the host's shelf is throwing it away."""
+        if device.owner == self.host.owner and not self.game.over:
+            self.rights(device).check_host()
 
     def close(self, device: Device) -> "Party":
         self.rights(device).check_host()
@@ -210,6 +264,17 @@ class Party:
             party = party._with(heir._replace(role=Role.HOST, seats=frozenset()))
         return party
 
+    def _reseated_from(self, before: Game) -> "Party":
+        """In a new game, each device keeps the seats of the same names. With none, it watches."""
+        party = self
+        for device in self.devices:
+            named = (changes.seat_named(self.game, before.seats[it].name) for it in device.seats)
+            seats = frozenset(seat for seat in named if seat is not None)
+            role = device.role if seats or device == self.host else Role.WATCHER
+            party = party._with(device._replace(role=role, seats=seats))
+        totals = tuple((before.seats[it].name, before.cards[it].total) for it in before.playing)
+        return replace(party, told=None, last_totals=totals if before.over else ())
+
     def _seating(self, device: Device, seat: int) -> "Party":
         was = self.holder(seat)
         party = self._with(was._replace(seats=was.seats - {seat}))
@@ -221,6 +286,11 @@ class Party:
         seat = changes.seat_named(self.game, newcomer.name)
         party = replace(self, game=changes.join(self.game, newcomer), amended=None)
         return party._seating(device, len(self.game.seats) if seat is None else seat)
+
+    def _check_player(self, device: Device) -> None:
+        """One that has lost its seats is still a player."""
+        if device.role != Role.PLAYER:
+            self.rights(device).check_plays()
 
     def _check_free(self, seat: int, device: Device) -> None:
         if self.holder(seat).ticket not in (device.ticket, self.host.ticket):

@@ -44,6 +44,12 @@ def playing(connection: Connection, game_id: str) -> str | None:
     return found
 
 
+def copies_on_shelf(connection: Connection, owner: str) -> set[str]:
+    """The ids of those that mirror a party's game."""
+    query = sa.select(games.c.id).where(games.c.party.is_not(None), games.c.owner == owner)
+    return set(connection.scalars(query))
+
+
 def on_shelf(connection: Connection, owner: str) -> list[Party]:
     rows = connection.execute(_MIRRORED.where(games.c.owner == owner))
     return list(filter(None, map(_read, rows)))
@@ -78,6 +84,8 @@ def swap(connection: Connection, before: Party, after: Party, cap: int | None = 
     rematch = after.game.id != before.game.id
     if gone := before.owners if rematch else before.owners - after.owners:
         _release(connection, (games.c.party == before.id) & games.c.owner.in_(gone))
+    for owner in after.owners - before.owners:
+        shelf.set_aside(connection, copy_for(after, owner))
     went_on = rematch or stamp(after.game) != stamp(before.game)
     for owner in sorted(after.owners if went_on else after.owners - before.owners):
         shelf.mirror(connection, copy_for(after, owner), owner, after.id, cap)
@@ -136,6 +144,8 @@ def _values(party: Party) -> dict[str, Any]:
         "recent": party.recent,
         "told": party.told,
         "amended": party.amended,
+        "barred": party.barred,
+        "last_totals": party.last_totals,
     }
     return {
         "code": party.code,
@@ -168,4 +178,6 @@ def _read(row: Row[Any] | None) -> Party | None:
         tuple(company["recent"]),
         told and News(told[0], tuple(told[1]), tuple(told[2]), told[3]),
         amended and (amended[0], Box(amended[1])),
+        tuple(company["barred"]),
+        tuple((name, total) for name, total in company["last_totals"]),
     )

@@ -112,6 +112,14 @@ def mirror(
         results.add(connection, game, owner, copy.saved_at)
 
 
+def set_aside(connection: Connection, game: Game) -> None:
+    """If this game's copy has gone another way, keep that as a game of its own."""
+    copy = find(connection, game.id)
+    if copy and (stored := copy.game()) and not plays_on_from(game, stored):
+        stored = replace(stored, id=branch_id(game.id, stamp(stored)))
+        put(connection, Save(stored, copy._replace(id=stored.id, record=record.write(stored))))
+
+
 def find(connection: Connection, game_id: str) -> Copy | None:
     row = connection.execute(_COPIES.where(games.c.id == game_id)).first()
     return Copy(*row) if row else None

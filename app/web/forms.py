@@ -152,6 +152,7 @@ class LobbyForm(SeatsForm):
     )
     coach = BooleanField()
     real_dice = BooleanField()
+    together = BooleanField()
     first = StringField()
     edit = StringField()
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 
 from flask import Response, g, make_response, request
@@ -30,8 +31,9 @@ def follows_the_game(view: View) -> View:
         except Unavailable:
             return Response(status=503)
         response = response or make_response(view(**arguments))
-        if party := shared.party():
-            response.set_etag(tag(party))
+        with suppress(Unavailable):  # The rules can do without the game.
+            if party := shared.party():
+                response.set_etag(tag(party))
         return response
 
     return answer

@@ -54,6 +54,7 @@ def invitation(mode: Mode, refused: Refused | None = None) -> str:
 
 def lobby(mode: Mode, refused: Refused | None = None) -> str:
     game, form, usual = known_game(), LobbyForm(), habits.recall()
+    party = game and shared.party()
     if typed := bool(form.rows()):
         draft = Draft.typed(form, mode)
     else:
@@ -69,6 +70,7 @@ def lobby(mode: Mode, refused: Refused | None = None) -> str:
         alone=alone and not isinstance(refused, BadRows),
         earlier_names=usual.names,
         focus=request.args.get("row", 1 if request.args.get("with") == "computer" else 0, int),
+        together=party and party.devices[1:] and party.may_begin(shared.device_in(party), mode),
         gone=not refused and shared.is_gone() and shared.GONE,
         outlook=game and saving.outlook(game),
         **_faults(refused),
@@ -126,6 +128,7 @@ def after_refusal(mode: Mode, refused: Refused) -> str:
         "scorepad.amend": amendment,
         "party.close": invitation,
         "party.remove": invitation,
+        "party.take_seat": invitation,
         "party.give_back": invitation,
         "party.take_over": invitation,
     }

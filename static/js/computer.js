@@ -20,7 +20,7 @@ async function pause(ms) {
 	while (document.hidden || one(".menu[open], dialog[open]")) await sleep(200);
 }
 
-async function takeTurn() {
+export async function takeTurn() {
 	const form = one("[data-computer]");
 	if (!form) return;
 	skipping = false;

@@ -1,7 +1,7 @@
 // Keeps a page up with a game that other devices play too.
-import { replay, skip } from "./computer.js";
+import { replay, skip, takeTurn } from "./computer.js";
 import { moving, showHolds } from "./moves.js";
-import { one, show, unwarn, warn } from "./page.js";
+import { all, announce, one, show, unwarn, warn } from "./page.js";
 import { sent, unanswered } from "./requests.js";
 import { play } from "./sound.js";
 
@@ -26,7 +26,7 @@ function ask(main) {
 		headers: {
 			"If-None-Match": `"${main.dataset.version}"`,
 			Prefer: "return=minimal",
-			...(!coming && one(".turn") && { "Tactics-Same-Turn": "yes" }),
+			...(!coming && one(".turn[data-waiting]") && { "Tactics-Same-Turn": "yes" }),
 		},
 		signal: AbortSignal.timeout?.(TIMEOUT_MS),
 	});
@@ -59,15 +59,31 @@ async function bringIn(page) {
 	if (coming !== page) return;
 	coming = null;
 	const yours = () => one("[data-your-turn]")?.dataset.turnOf;
-	const [was, typed] = [yours(), one("#faces")?.value];
-	show({ page, move: one("main", page).dataset.change || "devices", unasked: true });
+	const was = yours();
+	const { follows: address, change } = one("main", page).dataset;
+	const samePage = address === one("main").dataset.follows;
+	const lostTheTurn = one(".table[data-waiting]", page);
+	if (samePage && isTyping() && !lostTheTurn) showAroundTyping(page);
+	else show({ page, address: samePage ? null : address, move: change || "devices", unasked: true });
 	if (yours() && yours() !== was) play("turn");
-	else if (typed && one("#faces")) retype(typed);
 }
 
-function retype(faces) {
-	one("#faces").value = faces;
-	dispatchEvent(new Event("input"));
+function isTyping() {
+	if (one("main :is(input, select):focus")) return true;
+	const edited = (field) => field.value !== field.defaultValue;
+	const picked = (list) => list.value !== (one("[selected]", list) ?? list[0]).value;
+	return all("main input:not([type])").some(edited) || all("main select").some(picked);
+}
+
+// The fields stay as they are, and the form stays good.
+function showAroundTyping(page) {
+	const [main, next] = [one("main"), one("main", page)];
+	document.title = page.title;
+	one(".bar").replaceWith(one(".bar", page));
+	announce(one(".your-turn")?.textContent ?? "");
+	for (const at of all("[name=at]")) at.value = one("[name=at]", next).value;
+	main.dataset.version = next.dataset.version;
+	main.toggleAttribute("data-your-turn", next.matches("[data-your-turn]"));
 }
 
 async function poll() {
@@ -77,7 +93,7 @@ async function poll() {
 	try {
 		if (!busy()) {
 			await update();
-			if (failures > 1) unwarn();
+			if (failures > 1 || one("[data-computer]")) recover();
 			failures = 0;
 		}
 	} catch {
@@ -85,6 +101,12 @@ async function poll() {
 	}
 	polling = false;
 	pollIn(pace() - (performance.now() - began));
+}
+
+function recover() {
+	if (!one("[role=alert]")) return;
+	unwarn();
+	takeTurn();
 }
 
 function pollIn(ms) {

@@ -40,16 +40,11 @@ async function move(form, button) {
 	moving = form;
 	undoNext = false;
 	const answer = await post(form.action, fields, { wantsPage: true, sameTurn });
-	if (answer && form.matches("[data-computer]")) {
-		// Another device of a shared game got there first. The next poll brings that turn.
-		if (answer.status === 409 && one("[data-follows]")) {
-			moving = null;
-			return;
-		}
-		await replay(answer.page);
-	}
+	// Another device of a shared game did the same first, and the next poll brings that.
+	const beaten = answer?.status === 409 && form.matches("[data-follows] :is([data-computer], .again)");
+	if (answer && !beaten && form.matches("[data-computer]")) await replay(answer.page);
 	moving = null;
-	if (answer) show(answer);
+	if (answer && !beaten) show(answer);
 	if (answer?.move && undoNext) one("[data-undo]")?.requestSubmit();
 }
 

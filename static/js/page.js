@@ -28,7 +28,7 @@ export function show({ page, address, move, unasked }) {
 	for (const id of unfolded) page.getElementById(id)?.setAttribute("open", "");
 	one("#page").replaceWith(one("#page", page));
 	const sameScreen = one("main").dataset.phase === phase;
-	if (!move || !(sameScreen || unfolded.length)) scrollTo(0, 0);
+	if (unasked ? address : !sameScreen || !move) scrollTo(0, 0);
 	const targets = [
 		one("[autofocus]"),
 		sameScreen && document.getElementById(focused),

@@ -127,6 +127,24 @@ def test_with_the_database_away_the_table_stays_and_the_same_tap_works_later(gat
     assert ann.each("[data-player]", "data-total") == ["18", "0"]
 
 
+def test_a_form_stays_good_while_others_move_and_says_when_your_turn_has_come(gather):
+    ann, bob = gather(play(table(), "13356"), 2)
+    bob.page.goto("/play/tactics/players")
+    bob.page.fill("#name-2", "Rob")
+    ann.move(OPEN_BOX)
+    expect(bob.page.locator(".your-turn")).to_be_visible()
+    bob.move("text=Save and play on")
+    ann.expect_hook("turn-of", "Rob")
+
+
+def test_a_computer_goes_on_by_itself_after_a_setback(gather):
+    (ann,) = gather(play(table("Ann", Seat("Bot", Kind.CASUAL)), "13356"))
+    ann.page.route("**/roll", lambda it: it.abort(), times=1)
+    ann.move(OPEN_BOX)
+    ann.page.wait_for_selector(".frame")
+    ann.expect_hook("round", 2)
+
+
 def test_a_lost_server_is_said_and_found_again(gather):
     (ann,) = gather(table())
     ann.page.context.set_offline(True)

@@ -80,13 +80,54 @@ def test_a_household_has_the_game_once_and_any_of_its_devices_can_step_in(make_a
     assert len(host.open("/games.csv").text.splitlines()) == 3
 
 
-def test_a_guest_who_starts_another_game_finds_the_seat_again_on_the_shelf(visitor, device):
+@pytest.mark.parametrize("who", ["guest", "host"])
+def test_a_device_that_starts_another_game_holds_nobody_up_and_can_return(visitor, device, who):
     gather(table(), visitor, guest := device())
-    page = guest.open("/play/tactics/new")
+    goes, stays = (guest, visitor) if who == "guest" else (visitor, guest)
+    page = goes.open("/play/tactics/new")
+    visitor.open()
     visitor.take_turn()
-    assert guest.move("start", page, name=["Di", "Ed"]).hook("turn-of") == "Di"
+    assert goes.move("start", page, name=["Di", "Ed"]).hook("turn-of") == "Di"
+    assert "A device left" in stays.open().says(".news")
+    assert stays.take_turn().status == 200
+    goes.open("/games")
+    goes.open(goes.tap("[action$=resume] button").select_one(".news a")["href"])
+    assert "Your turn, Ann" in goes.tap("[action$=take-seat] [value='1']").says()
+
+
+def test_a_new_game_brings_the_others_along_by_name(visitor, device):
+    bob, cy = device(), device()
+    gather(nearly_over("Ann", "Bob", "Cy"), visitor, bob, cy)
+    assert not bob.open("/play/tactics/new").select("[name=together]")
+    assert bob.move("start", name=["Bob", "Ann"], together="y").status == 403
+    totals = play_out(visitor, bob, cy)[0].each("data-total")
+    assert visitor.open("/play/tactics/new").select("[name=together][checked]")
+    visitor.move("start", name=["bob", "Ann"], together="y", coach="y")
+    assert "Your turn, bob" in bob.open().says()
+    assert f"Ann {totals[0]}, Bob {totals[1]}" in cy.open().says(".watch .news")
+    assert [len(each.shelf()) for each in (visitor, bob, cy)] == [2, 2, 1]
+
+
+def test_a_copy_that_was_played_on_alone_is_kept_when_its_player_comes_back(visitor, device):
+    invitation = gather(nearly_over(), visitor, guest := device())
+    guest.move("depart")
     guest.open("/games")
-    assert "Your turn, Bob" in guest.tap("[action$=resume] button").says()
+    guest.tap("[action$=resume] button")
+    guest.finish()
+    guest.join(invitation, seat=2)
+    assert sorted(guest.shelf().values()) == ["finished", "unfinished"]
+    assert len(guest.open("/games.csv").text.splitlines()) == 3
+
+
+def test_the_households_shelf_is_no_way_round_the_host(household):
+    host, guest = household
+    gather(game := table(), host, guest)
+    assert "would end on them all" in guest.open("/games").says()
+    assert delete(guest, game.id).status == 403
+    host.move("remove", device=ticket_of(host, "Bob"))
+    guest.open("/games")
+    assert "host removed this device" in guest.tap("[action$=resume] button").alert
+    assert delete(host, game.id).says("[data-game]") == ""
 
 
 def test_an_older_cookie_of_the_game_cannot_write_over_it(household):

@@ -85,6 +85,13 @@ def test_cookies_are_secure_and_every_link_and_redirect_keeps_the_prefix(visitor
     assert (refused.status_code, 'data-phase="over"' in refused.text) == (400, True)
 
 
+def test_an_invitation_holds_the_public_address(visitor):
+    visitor.start()
+    page = visitor.move("share")
+    assert page.select_one("[data-invite]")["href"].startswith(f"{visitor.origin}/dice/join/")
+    assert page.hook("follows") == "/dice/play/classic/invite"
+
+
 def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):
     visitor.start()
     flood = [visitor.client.post(f"{visitor.table}/start").status_code for _ in range(60)]

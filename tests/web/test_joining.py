@@ -110,6 +110,24 @@ def test_only_a_device_with_several_people_is_asked_to_pass(visitor, device):
     assert "Pass the device to Bob" in visitor.open().says()
 
 
+def test_the_hosts_last_seat_or_a_turn_in_play_takes_a_confirmation_and_is_told(visitor, device):
+    invitation, guest = gather(play(THREE, "12345"), visitor), device()
+    assert guest.open(invitation).says("button.seat bdi") == "Bob Cy"
+    guest.join(invitation, seat=2)
+    assert not visitor.open().select(".news")
+    assert "already has a seat" in guest.open(invitation).says()
+    guest.join(invitation, seat=1)
+    assert "taken over for Ann" in visitor.open().says(".news")
+    assert device().open(invitation).says("button.seat bdi") == ""
+
+
+def test_the_table_is_told_who_finishes_early(visitor, device):
+    gather(play(THREE, "12345 ls"), visitor, guest := device())
+    guest.move("finish")
+    assert visitor.open().says(".news") == "The device of Bob asked to finish early."
+    assert not visitor.move("play-on").select(".news")
+
+
 def test_a_closed_invitation_admits_nobody_and_opens_again_under_a_new_code(visitor, device):
     guest, late = device(), device()
     invitation = gather(THREE, visitor, guest)

@@ -25,7 +25,7 @@ def test_a_game_on_one_device_has_nothing_to_poll(visitor):
     assert (page.hook("follows"), page.response.headers.get("ETag")) == (None, None)
 
 
-@pytest.mark.parametrize("tail", ["", "/invite", "/card/1", "/sheet"])
+@pytest.mark.parametrize("tail", ["", "/invite", "/card/1", "/sheet", "/rules", "/end", "/players"])
 def test_a_poll_with_nothing_new_draws_no_page(app, visitor, guest, tail):
     path, drawn = guest.open(f"/play/tactics{tail}").hook("follows"), []
     assert path == f"/play/tactics{tail}"

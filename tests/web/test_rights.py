@@ -36,9 +36,10 @@ POSTS = {
     "unshare": (PASS, {}, "ann"),
     "remove": (PASS, {"device": "Bob"}, "ann"),
     "take-over": (PASS, {"device": "Bob"}, "ann cy"),
+    "take-seat": (PASS, {"seat": "4"}, "ann bob cy"),
     "give-back": (PASS, {"seat": "2"}, "bob"),
 }
-HARMLESS = ["share", "catch-up", "start", "new"]  # These leave an open party as it is.
+HARMLESS = ["share", "catch-up", "start", "new"]  # These make no move in the party's game.
 
 
 @pytest.fixture
@@ -92,7 +93,7 @@ def test_the_other_posts_change_nothing_of_the_game(party, route):
     for each in at.values():
         each.open()
         assert each.move(route, name=["Ed", "Flo"], edit="computer").status < 500
-    assert stored() == before
+    assert stored().game == before.game
 
 
 def test_a_watcher_who_departs_changes_no_seat(party):

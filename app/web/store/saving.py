@@ -79,6 +79,7 @@ def catch_up(game: Game) -> Game:
 def begin(game: Game) -> None:
     """Make a new game the session's, once the one that it replaces is on the shelf."""
     outcome = put_away()
+    shared.step_away()
     cookie.put(game)
     shared.look_again()
     cookie.note_save(outcome if outcome == Outcome.AT_CAP else None)
@@ -164,6 +165,7 @@ def _follow(game: Game, here: Game | None, party_id: str | None = None) -> Game:
     if party_id and (party := shared.admit_owner(party_id)):
         shared.enter(party)
         return party.game
+    shared.step_away()
     if here and here.id == game.id:  # So that no page of the copy left behind has the same `at`.
         game = replace(game, revision=max(game.revision, here.revision) + 1)
     cookie.put(game)

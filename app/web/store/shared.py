@@ -1,6 +1,7 @@
 """A game that several devices play. Whatever asks the database here may raise Unavailable."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from flask import g
@@ -11,7 +12,7 @@ from app.game.party import Device, Party
 from app.game.rights import Role
 from app.game.words import Message
 from app.history import parties, shelf
-from app.history.archive import A_MOMENT
+from app.history.archive import A_MOMENT, AT_ONCE
 from app.history.database import Unavailable
 from app.history.shelf import Outcome, Receipt
 from app.web import owner
@@ -80,8 +81,21 @@ def change(how: Callable[[Party, Device], Party]) -> None:
 def enter(party: Party) -> None:
     """Make this the session's game. The one that it replaces is already on the shelf."""
     owner.keep_cookie()
+    step_away(unless=party.id)
     cookie.enter(party.id, party.game.mode)
     _note(party)
+
+
+def step_away(*, unless: str | None = None) -> None:
+    """Tell the session's party that this device has gone to another game, if that can be done."""
+    party_id, ticket = cookie.party_id(), cookie.ticket()
+
+    def how(party: Party) -> Party:
+        return party.step_away(device) if (device := party.device(ticket)) else party
+
+    if party_id not in (None, unless):
+        with suppress(Unavailable):
+            archive().ask(partial(parties.change, party_id=party_id, how=how), AT_ONCE)
 
 
 def admit_owner(party_id: str) -> Party | None:
@@ -89,7 +103,11 @@ def admit_owner(party_id: str) -> Party | None:
     device, cap = this_device(Role.PLAYER), archive().cap
 
     def work(connection: Connection) -> Party | None:
-        if not (found := parties.change(connection, party_id, lambda it: it.admit(device), cap)):
+        if not (
+            found := parties.change(
+                connection, party_id, lambda it: it.admit_uninvited(device), cap
+            )
+        ):
             parties.end(connection, party_id)
         return found
 

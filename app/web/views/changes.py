@@ -13,7 +13,7 @@ from app.game.modes import Mode
 from app.game.rights import Rights
 from app.game.seats import read_seats
 from app.history.database import Unavailable
-from app.web import moves, pages
+from app.web import live, moves, pages
 from app.web.forms import SeatForm, SeatsForm
 from app.web.store import saving
 from app.web.store.current import rights
@@ -23,6 +23,7 @@ blueprint = Blueprint("changes", __name__, url_prefix="/play/<mode:mode>")
 
 
 @blueprint.get("/players")
+@live.follows_the_game
 def players(mode: Mode) -> str:
     return pages.seats(mode)
 
@@ -47,6 +48,7 @@ def leave(mode: Mode) -> Response:
 
 
 @blueprint.get("/end")
+@live.follows_the_game
 def end(mode: Mode) -> str:
     return pages.ending(mode)
 

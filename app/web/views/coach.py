@@ -6,7 +6,7 @@ from flask.typing import ResponseReturnValue
 from app.game.errors import IllegalMove
 from app.game.game import Game
 from app.game.modes import Mode
-from app.web import waiting_room
+from app.web import live, waiting_room
 from app.web.chart import Chart
 from app.web.store.current import game_of, rights
 from app.web.urls import to_table
@@ -29,6 +29,7 @@ def hint(mode: Mode) -> ResponseReturnValue:
 
 
 @blueprint.get("/review")
+@live.follows_the_game
 def review(mode: Mode) -> ResponseReturnValue:
     game = game_of(mode)
     if not game or not game.over:

@@ -25,7 +25,8 @@ def games() -> str:
     # Resume opens a save that is still waiting, so that is what the list shows.
     copies = [save.copy if (save := archive().outbox.latest(it.id)) else it for it in copies]
     paging = {"page": page, "more": more, "deleted": "deleted" in request.args}
-    return render("games", copies=copies, here=_id_on_this_device(), **paging)
+    in_play = ask(parties.copies_on_shelf)
+    return render("games", copies=copies, in_play=in_play, here=_id_on_this_device(), **paging)
 
 
 @blueprint.get("/games/names")
@@ -62,6 +63,8 @@ def resume(game_id: str) -> Response:
 def delete(game_id: str) -> Response:
     """Doing it twice does no harm."""
     here = _id_on_this_device()
+    if game_id == here and (party := shared.party()):
+        party.check_may_delete(shared.device_in(party))
     if not (
         archive().delete(owner.key(), game_id)
         or ask(lambda database, mine: shelf.was_deleted(database, mine, game_id))

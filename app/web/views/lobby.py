@@ -10,7 +10,8 @@ from app.game.seats import read_seats
 from app.web import habits, moves, pages
 from app.web.draft import Draft
 from app.web.forms import LobbyForm
-from app.web.store import cookie, saving
+from app.web.store import cookie, saving, shared
+from app.web.urls import to_table
 
 blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
 
@@ -48,6 +49,9 @@ def start(mode: Mode) -> Response:
         first=form.first_seat(list(seats)),
     )
     habits.remember(game.seats, roll_off=form.roll_off.data)
+    if form.together.data and cookie.party_id():
+        shared.change(lambda party, device: party.begin(device, moves.prepared(game)))
+        return to_table(mode)
     return _begin(game)
 
 

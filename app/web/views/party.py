@@ -42,6 +42,13 @@ def remove(mode: Mode) -> Response:
     return _changed(mode, lambda party, device: party.remove(device, DeviceForm().ticket))
 
 
+@blueprint.post("/take-seat")
+def take_seat(mode: Mode) -> Response:
+    seat = SeatForm().checked().seat.data
+    shared.change(lambda party, device: party.sit_again(device, seat))
+    return to_table(mode)
+
+
 @blueprint.post("/give-back")
 def give_back(mode: Mode) -> Response:
     seat = SeatForm().checked().seat.data

@@ -37,6 +37,7 @@ def sheet(mode: Mode) -> ResponseReturnValue:
 
 
 @blueprint.get("/entry")
+@live.follows_the_game
 def entry(mode: Mode) -> str:
     return pages.amendment(mode)
 

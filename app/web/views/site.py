@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, jsonify, render_template, request, url_for
 
 from app.game.modes import Mode
+from app.web import live
 from app.web.draft import Draft
 from app.web.forms import LobbyForm
 from app.web.store import cookie, saving
@@ -20,6 +21,7 @@ def home() -> str:
 
 
 @blueprint.get("/play/<mode:mode>/rules")
+@live.follows_the_game
 def rules(mode: Mode) -> str:
     form = LobbyForm()
     # What leads back to the lobby as it was: its fields, or with the script on, its way in.
