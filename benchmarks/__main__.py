@@ -3,7 +3,18 @@ import platform
 import sys
 from importlib import import_module
 
-PARTS = ("solver", "players", "shelf", "export", "moves", "crowd", "footprint", "load", "shared")
+PARTS = (
+    "solver",
+    "chances",
+    "players",
+    "shelf",
+    "export",
+    "moves",
+    "crowd",
+    "footprint",
+    "load",
+    "shared",
+)
 
 # Before NumPy or the peer solver loads, so that both use one thread.
 os.environ.update(RAYON_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")

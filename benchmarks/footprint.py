@@ -6,7 +6,7 @@ from statistics import median
 import psutil
 
 from app.game.scoring import JOKERS
-from benchmarks.harness import Table, over_http, report, server
+from benchmarks.harness import NAMES, Table, over_http, report, server
 
 
 def start_up() -> float:
@@ -35,4 +35,7 @@ def run() -> None:
             table.post("start", **table.lobby, coach="y", joker=joker)
             table.post("roll")
             table.get("/play/tactics/hint")
-        report("with all four solver tables", megabytes(process), "300")
+        table.post("start", name=NAMES)
+        table.hurry(turns=78)
+        table.get("/play/tactics/review")
+        report("with all four solver tables, after a review", megabytes(process), "300")

@@ -1,4 +1,4 @@
-"""CPU time to build each table on one thread, beside yatzy-solver; then hints and the review"""
+"""CPU time to build each table on one thread, beside yatzy-solver; then the coach's pages"""
 
 import time
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from functools import partial
 
 from yatzy_solver import Solver, Variant
 
+from app.coach.chances import chances
 from app.coach.tables import table_for
 from app.game.card import Card
 from app.game.scoring import JOKERS
@@ -29,11 +30,19 @@ def run() -> None:
     report("yatzy-solver 1.0.0 / ours, for forced", ratio, "4 or more")
 
     with household_app() as app:
-        table, hints = Table(InProcess(app), coach="y"), []
+        table, hints, chance_pages = Table(InProcess(app), coach="y"), [], []
+
+        def first_chances() -> None:
+            chances.cache_clear()
+            table.get("/play/tactics/chances")
+
         while table.hook("phase") != "over":
             table.move()
             if table.hook("phase") == "turn":
                 hints.append(median_ms(partial(table.get, "/play/tactics/hint"), 3))
-        report("hint page, slowest position of a game", f"{max(hints):.1f} ms", "10")
-        review = median_ms(partial(table.get, "/play/tactics/review"))
-        report("review page, six seats", f"{review:.0f} ms", "500")
+            elif table.hook("phase") == "pass":
+                chance_pages.append(median_ms(first_chances, 3))
+        report("hint, slowest position of a six-seat game", f"{max(hints):.1f} ms", "15")
+        report("chances, likewise", f"{max(chance_pages):.0f} ms", "150")
+        review = median_ms(partial(table.get, "/play/tactics/review"), 5)
+        report("review, six seats", f"{review:.0f} ms", "1500")

@@ -1,4 +1,4 @@
-"""The best moves now, and what each keep is aiming at."""
+"""The best moves now, and every box that each keep helps with. The pages use `reasons`."""
 
 from itertools import combinations
 from typing import NamedTuple
@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.coach.keeps import ROLLS, ROW, USUAL_POINTS, Worths, keeps_with
-from app.coach.moves import Move, Outlook
+from app.coach.moves import Move
+from app.coach.position import Position
 from app.game.card import Card
 from app.game.dice import FACES, Dice
 from app.game.game import Game
@@ -34,7 +35,7 @@ class Hint(NamedTuple):
 
 
 def hints(game: Game) -> list[Hint]:
-    moves = Outlook(game.card).moves(game.dice, game.rolls_left)[:_HINTS]
+    moves = [option.move for option in Position(game).options[:_HINTS]]
     goals = _goals(game.card)
     met = np.array(list(goals.values()), np.float32).reshape(len(goals), len(ROLLS))
     chances = keeps_with(game.rolls_left, met.T.copy())

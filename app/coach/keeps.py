@@ -5,6 +5,7 @@ and maxima go one die at a time, which is some thirty times less work than all a
 """
 
 from itertools import combinations_with_replacement, permutations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +60,7 @@ def worth_of_keeps(rolls: Worths) -> list[Worths]:
     return worths[:5]
 
 
-def worth_of_rolls(keeps: list[Worths], stop: Worths) -> Worths:
+def worth_of_rolls(keeps: list[NDArray[Any]], stop: NDArray[Any]) -> NDArray[Any]:
     """What each roll is worth to a player who picks its best keep, or stops if that is better."""
     best = keeps[0]
     for own, (first, *others) in zip([*keeps[1:], stop], _WITH_ONE_LESS[1:], strict=True):

@@ -3,19 +3,20 @@
 For a card with open boxes, the total that it was heading for stands in that sum.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
 from app.coach.moves import Move, Outlook
+from app.coach.position import NOTICEABLE, Position
 from app.coach.tables import table_for
 from app.game.card import Card
 from app.game.dice import Dice, faces_at
 from app.game.game import Game
 from app.game.turn import MAX_ROLLS, Roll, Turn
 
-_NOTICEABLE = 0.05
+COSTLY = 2.0  # Points. A mistake that costs less was close.
 
 
 class Step(NamedTuple):
@@ -34,7 +35,7 @@ class Step(NamedTuple):
 
     @property
     def was_mistake(self) -> bool:
-        return self.cost >= _NOTICEABLE
+        return self.cost >= NOTICEABLE
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,11 @@ class Review:
     total: int
     expected: list[float]  # The expected final total at the start, and after each round.
     steps: list[Step]  # Empty with real dice, whose holds the game never saw.
+    cards: tuple[Card, ...] = ()  # At the start, and after each round.
+    turns: tuple[int, ...] = ()  # For each round, the number of its turn in the game, from 0.
+    by_computer: frozenset[int] = frozenset()  # The rounds that the computer played.
+    # Where more than points was at stake, the better move, or None if the step's own was right.
+    endgame: Mapping[Step, Move | None] = field(default_factory=dict)
 
     @property
     def luck(self) -> float:
@@ -54,29 +60,71 @@ class Review:
         return sum(step.cost for step in self.steps)
 
     @property
+    def own_steps(self) -> list[Step]:
+        """Those that a person chose."""
+        return [step for step in self.steps if step.round not in self.by_computer]
+
+    @property
+    def own_turns(self) -> int:
+        return len({step.round for step in self.own_steps})
+
+    @property
+    def mistakes(self) -> list[Step]:
+        """A person's, the costliest first."""
+        return sorted(filter(self.better, self.own_steps), key=lambda step: -step.cost)
+
+    @property
+    def lost(self) -> float:
+        """The points that those cost."""
+        return sum(step.cost for step in self.mistakes)
+
+    @property
     def costliest(self) -> list[Step]:
-        mistakes = [step for step in self.steps if step.was_mistake]
-        return sorted(mistakes, key=lambda step: -step.cost)[:3]
+        return self.mistakes[:3]
+
+    def better(self, step: Step) -> Move | None:
+        """What the coach would have played instead, if this step was a mistake."""
+        return self.endgame.get(step, step.best) if step.was_mistake else None
 
 
 def review(game: Game) -> list[Review]:
     """A review for each seat of a finished game."""
-    return [_review(game, game.turns_of(seat)) for seat in range(len(game.seats))]
+    return [review_of(game, seat) for seat in range(len(game.seats))]
+
+
+def review_of(game: Game, seat: int, first_round: int = 1) -> Review:
+    """With steps only from that round on."""
+    turns = game.turns_of(seat)
+    numbers = tuple(number for number, each in enumerate(game.seats_of_turns) if each == seat)
+    cards = list(accumulate(turns, _fill, initial=Card(game.joker)))
+    expected = list(map(table_for(game.joker).worth, cards))
+    steps: list[Step] = []
+    for index in range(first_round - 1, 0 if game.real_dice else len(turns)):
+        steps += _steps(index + 1, turns[index], Outlook(cards[index]), expected[index])
+    endgame = {
+        step: _better(game.as_it_stood(numbers[-1], step.number), step.chosen)
+        for step in steps
+        if step.round == game.rounds and step.was_mistake
+    }
+    by_computer = frozenset(number for number, turn in enumerate(turns, 1) if turn.by_computer)
+    return Review(cards[-1].total, expected, steps, tuple(cards), numbers, by_computer, endgame)
+
+
+def played_best(game: Game, reviews: list[Review]) -> list[int]:
+    """Of the people who stayed, those who lost least in each turn of their own."""
+    seats = [seat for seat in game.playing if reviews[seat].own_turns]
+    losses = [-reviews[seat].lost / reviews[seat].own_turns * game.rounds for seat in seats]
+    return [seats[nth] for nth in leaders(losses)] if seats[1:] else []
 
 
 def leaders(figures: list[float]) -> list[int]:
     """The seats with the highest figure, or too near it to tell apart."""
-    return [seat for seat, figure in enumerate(figures) if max(figures) - figure < _NOTICEABLE]
+    return [seat for seat, figure in enumerate(figures) if max(figures) - figure < NOTICEABLE]
 
 
-def _review(game: Game, turns: tuple[Turn, ...]) -> Review:
-    cards = list(accumulate(turns, _fill, initial=Card(game.joker)))
-    expected = list(map(table_for(game.joker).worth, cards))
-    steps: list[Step] = []
-    if not game.real_dice:
-        for index, turn in enumerate(turns):
-            steps += _steps(index + 1, turn, Outlook(cards[index]), expected[index])
-    return Review(cards[-1].total, expected, steps)
+def _better(game: Game, chosen: Move) -> Move | None:
+    position = Position(game)
+    return None if position.is_best(position.option(*chosen[1:])) else position.options[0].move
 
 
 def _fill(card: Card, turn: Turn) -> Card:

@@ -1,25 +1,19 @@
 """The points still to come under perfect play, from any card. docs/coach.md has the method."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import product, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
+from app.coach import states as st
 from app.coach.keeps import ROW, USUAL_POINTS, Worths, worth_of_turn
+from app.coach.states import FIVE_KIND, MASKS, SUMS, UPPER_MASKS
 from app.game import scoring
 from app.game.card import Card
 from app.game.scoring import BOXES, UPPER, UPPER_TARGET, Box, Joker
 
-Ints = NDArray[np.intp]
-
-# A state is one integer: whether five alike earns its bonus, the filled boxes, the upper sum.
-_SUMS = UPPER_TARGET + 1
-_MASKS = 1 << len(BOXES)
-_UPPER_MASKS = 1 << len(UPPER)
-_EARNS_BONUS = _MASKS * _SUMS
-_FIVE_KIND = BOXES.index(Box.FIVE_KIND)
+Ints = st.Ints
 
 _CHUNK = 512  # States at a time, so that a turn's arrays stay in the processor's cache.
 _BATCH = 8 * _CHUNK  # The boxes' own arrays are far smaller, and gain from fewer calls.
@@ -28,7 +22,7 @@ _NEVER = np.float32(-1e6)
 
 _FIVES = sorted(scoring.FIVES_ALIKE)
 _FIVE_ROWS = [ROW[dice] for dice in _FIVES]
-_UPPER_BONUS = np.array([scoring.upper_bonus(each) for each in range(_SUMS)], np.float32)
+_UPPER_BONUS = np.array([scoring.upper_bonus(each) for each in range(SUMS)], np.float32)
 
 
 class _Group:
@@ -50,12 +44,13 @@ class Table:
 
     def __init__(self, joker: Joker) -> None:
         self._five_points = _five_alike_points(joker)
-        self._values = np.zeros(2 * _EARNS_BONUS, np.float32)
-        by_sum = self._values.reshape(-1, _SUMS)
+        self._values = np.zeros(st.COUNT, np.float32)
+        by_sum = self._values.reshape(-1, SUMS)
         stand_in = _stand_ins(self._five_points)
-        for rows in _rows_fullest_first():
-            sums = stand_in[rows >> _FIVE_KIND & 1, rows % _UPPER_MASKS]
-            states = (rows[:, None] * _SUMS + sums)[sums == np.arange(_SUMS)]
+        for rows in st.rows_fullest_first():
+            bare = st.of_rows(rows, np.zeros_like(rows))
+            sums = stand_in[st.is_filled(bare, FIVE_KIND).astype(int), st.filled_upper_boxes(bare)]
+            states = st.of_rows(rows[:, None], sums)[sums == np.arange(SUMS)]
             for batch in np.split(states, range(_BATCH, len(states), _BATCH)):
                 turns = [worth_of_turn(stop) for stop in self._stops(batch)]
                 self._values[batch] = np.concatenate(turns)
@@ -63,18 +58,50 @@ class Table:
 
     def worth(self, card: Card) -> float:
         """The expected final total of this card, between turns."""
-        return card.total + float(self._values[_state(card)])
+        return card.total + float(self.to_come(st.of_card(card))[0])
 
     def stops(self, card: Card) -> Worths:
         """For each roll, the expected final total if the turn ends on it, in its best box."""
-        return next(self._stops(np.array([_state(card)]))) + np.float32(card.total)
+        return next(self._stops(st.of_card(card))) + np.float32(card.total)
+
+    def to_come(self, states: Ints) -> Worths:
+        """The points that each state can still expect."""
+        return self._values.take(states)
+
+    def fill(
+        self, states: Ints, box: int, points: NDArray[np.signedinteger]
+    ) -> tuple[Worths, Ints]:
+        """The gain, with any upper bonus, and the next state. A filled box gains far below 0."""
+        after = st.with_filled(states, box)
+        gain: Worths = points.astype(np.float32) + (after == states) * _NEVER
+        if box < len(UPPER):
+            before = st.upper_sum(states)
+            sums = np.minimum(before + points, UPPER_TARGET)
+            gain += _UPPER_BONUS.take(sums) - _UPPER_BONUS.take(before)
+            after = st.with_upper_sum(after, sums)
+        elif box == FIVE_KIND:
+            after = st.with_bonus(after, points > 0)
+        return gain, after
+
+    def fill_five_alike(self, states: Ints) -> Iterator[tuple[Worths, Ints]]:
+        """`fill` for each box in turn, with a row for each face, and with the bonus."""
+        masks = st.filled_boxes(states)
+        bonus = st.earns_bonus(states) * np.float32(scoring.FIVE_KIND_BONUS)
+        for box, offered in enumerate(self._five_points):
+            points = offered.take(masks, axis=1)
+            gain, after = self.fill(states, box, np.maximum(points, 0))
+            gain += np.where(points == _SHUT, _NEVER, bonus)
+            yield gain, after
 
     def _stops(self, states: Ints) -> Iterator[Worths]:
         groups = [
-            [(self._after(states, box, points[:, None]), way) for box, points, way in group.boxes]
+            [
+                (self._worth(*self.fill(states, box, points[:, None])), way)
+                for box, points, way in group.boxes
+            ]
             for group in _GROUPS
         ]
-        fives = self._stops_on_five_alike(states)
+        fives = _highest(self._worth(*filled) for filled in self.fill_five_alike(states))
         for start in range(0, len(states), _CHUNK):
             chunk = slice(start, start + _CHUNK)
             stop = _highest(
@@ -84,28 +111,8 @@ class Table:
             stop[_FIVE_ROWS] = fives[:, chunk]
             yield stop
 
-    def _stops_on_five_alike(self, states: Ints) -> Worths:
-        masks = states // _SUMS % _MASKS
-        offered = (points.take(masks, axis=1) for points in self._five_points)
-        best = _highest(
-            self._after(states, box, points) + (points == _SHUT) * _NEVER
-            for box, points in enumerate(offered)
-        )
-        best += (states >= _EARNS_BONUS) * np.float32(scoring.FIVE_KIND_BONUS)
-        return best
-
-    def _after(self, states: Ints, box: int, points: NDArray[np.signedinteger]) -> Worths:
-        """The points, any upper bonus that they bring, and all that follows filling the box."""
-        after = states | _SUMS << box
-        gain: Worths = points.astype(np.float32) + (after == states) * _NEVER
-        if box < len(UPPER):
-            before = states % _SUMS
-            sums = np.minimum(before + points, UPPER_TARGET)
-            gain += _UPPER_BONUS.take(sums) - _UPPER_BONUS.take(before)
-            after = after - before + sums
-        elif box == _FIVE_KIND:
-            after = after | (points > 0) * _EARNS_BONUS
-        gain += self._values.take(after)
+    def _worth(self, gain: Worths, after: Ints) -> Worths:
+        gain += self.to_come(after)
         return gain
 
 
@@ -116,21 +123,6 @@ def _highest(arrays: Iterator[Worths]) -> Worths:
     return best
 
 
-def _state(card: Card) -> int:
-    mask = sum(1 << BOXES.index(box) for box in card.written)
-    earns_bonus = bool(scoring.five_kind_bonus(_FIVES[0], card.written))
-    return earns_bonus * _EARNS_BONUS + mask * _SUMS + min(card.upper_sum, UPPER_TARGET)
-
-
-@cache
-def _rows_fullest_first() -> list[Ints]:
-    """States without their upper sum, grouped by how many boxes are filled."""
-    rows = np.arange(2 * _MASKS)
-    rows = rows[(rows < _MASKS) | (rows >> _FIVE_KIND & 1 == 1)]
-    filled = np.bitwise_count(rows % _MASKS)
-    return [rows[filled == count] for count in reversed(range(len(BOXES)))]
-
-
 def _five_alike_points(joker: Joker) -> NDArray[np.int8]:
     """By box, face and filled boxes: the points for five alike, or _SHUT."""
 
@@ -139,28 +131,29 @@ def _five_alike_points(joker: Joker) -> NDArray[np.int8]:
         return [list(map(each.get, BOXES, repeat(_SHUT))) for each in offers]
 
     # Until the five-kind box is filled, the other boxes make no difference to the points.
-    points = np.tile(np.array(offered(set()), np.int8), (_MASKS, 1, 1))
-    for mask in range(_MASKS):
-        if mask >> _FIVE_KIND & 1:
-            points[mask] = offered({box for bit, box in enumerate(BOXES) if mask >> bit & 1})
+    points = np.tile(np.array(offered(set()), np.int8), (MASKS, 1, 1))
+    for mask in range(MASKS):
+        if Box.FIVE_KIND in (filled := st.boxes_in(mask)):
+            points[mask] = offered(filled)
     return points.T.copy()
 
 
 def _stand_ins(five_points: NDArray[np.int8]) -> Ints:
     """The upper sum that is solved in place of each, by five-kind box and upper boxes filled.
 
-    Sums that cannot occur are not solved, and those that can no longer reach 63 are all alike.
+    Sums that cannot occur are not solved, and those that can no longer reach 63 are as 63 itself:
+    no bonus is to come.
     """
     usual = [set(USUAL_POINTS[box].tolist()) for box in range(len(UPPER))]
     with_joker = [
         (points | set(np.unique(five_points[box]).tolist())) - {_SHUT}
         for box, points in enumerate(usual)
     ]
-    stand_in = np.zeros((2, _UPPER_MASKS, _SUMS), np.intp)
-    for five_kind_filled, mask in product(range(2), range(_UPPER_MASKS)):
+    stand_in = np.full((2, UPPER_MASKS, SUMS), UPPER_TARGET, np.intp)
+    for five_kind_filled, mask in product(range(2), range(UPPER_MASKS)):
         sums, most_to_come = {0}, 0
         for box, so_far in enumerate(with_joker if five_kind_filled else usual):
-            if mask >> box & 1:
+            if BOXES[box] in st.boxes_in(mask):
                 sums = {min(each + more, UPPER_TARGET) for each in sums for more in so_far}
             else:
                 most_to_come += max(with_joker[box])

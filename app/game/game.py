@@ -10,7 +10,7 @@ from app.game.errors import IllegalMove
 from app.game.modes import Mode
 from app.game.roll_off import Throw, hold_roll_off
 from app.game.scoring import Box, Joker
-from app.game.seats import Seat, check_no_swap, check_table
+from app.game.seats import Kind, Seat, check_no_swap, check_table
 from app.game.state import ROUNDS, Scored, State
 from app.game.turn import Roll, Turn
 from app.game.turn_order import next_seat
@@ -145,6 +145,21 @@ class Game(State):
             left=self.left,
             earlier_wins=self.wins or tuple(int(self.won(seat)) for seat in range(len(self.seats))),
         )
+
+    def with_coach(self, coach: bool) -> "Game":
+        self.check_in_play()
+        return self.edited(coach=coach)
+
+    def as_it_stood(self, turn: int, rolls: int) -> "Game":
+        """After so many rolls of that scored turn, from 0, for a person to choose again."""
+        made = self.turns[turn].rolls[:rolls]
+        seats = tuple(each._replace(kind=Kind.HUMAN) for each in self.seats)
+        game = replace(self, seats=seats, turns=self.turns[:turn], rolls=made, held=made[-1].kept)
+        if turn >= len(self.order):
+            return game
+        # It came before the table's last change.
+        back = self.left - {self.order[turn]}
+        return replace(game, order=self.order[: turn + 1], left=back, finishing=False)
 
     def moved(self, **changes: Any) -> "Game":
         """The game after a move that plays on. The move has done its own checks."""

@@ -167,6 +167,17 @@ class State:
         return self.round >= self.rounds and not self.over
 
     @property
+    def last_turn(self) -> bool:
+        """Whether the current player's score will end the game."""
+        others = (self.played[seat] for seat in self.playing if seat != self.current)
+        return self.last_round and all(turns >= self.rounds for turns in others)
+
+    def share_of_win(self, total: int) -> float:
+        """For the current player, if the game ended with that total on their card."""
+        others = [self.cards[seat].total for seat in self.playing if seat != self.current]
+        return (total >= max(others, default=0)) / (1 + others.count(total))
+
+    @property
     def lead(self) -> int | None:
         """The current player's total less the best of the others', if there are others."""
         others = [self.cards[seat].total for seat in self.playing if seat != self.current]
@@ -189,7 +200,7 @@ class State:
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
-        return tuple(self._card_after(self.turns_of(seat)) for seat in range(len(self.seats)))
+        return tuple(self.card_after(self.turns_of(seat)) for seat in range(len(self.seats)))
 
     @property
     def card(self) -> Card:
@@ -228,7 +239,7 @@ class State:
         if not self.turns:
             return None
         seat, turn = self._seats_in_turn[-2], self.turns[-1]
-        before, after = self._card_after(self.turns_of(seat)[:-1]), self.cards[seat]
+        before, after = self.card_after(self.turns_of(seat)[:-1]), self.cards[seat]
         return Scored(
             seat,
             turn,
@@ -253,7 +264,7 @@ class State:
         turn = self._last_persons_turn()
         return None if turn is None or self.rolls else self._seats_in_turn[turn]
 
-    def _card_after(self, turns: Sequence[Turn]) -> Card:
+    def card_after(self, turns: Sequence[Turn]) -> Card:
         return Card(self.joker).fill_all(endings(turns))
 
     def _last_persons_turn(self) -> int | None:

@@ -2,17 +2,21 @@
 
 from collections import Counter
 from datetime import datetime
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy import Connection, func
 
 from app.game.game import Game
+from app.game.names import name_key
 from app.history.players import computer_played, player_key
-from app.history.schema import seats
+from app.history.schema import games, seats
+from app.history.shelf import Copy
 
 PLAYERS_ON_A_PAGE = 20
+OWN_GAMES = 20
+_LOOK_BACK = 500  # Games, among which to find those.
 _RECENT_GAMES = 12
 _BEST_GAMES = 10
 _RIVALRIES = 30
@@ -125,6 +129,25 @@ def fallen_records(connection: Connection, owner: str, game: Game) -> list[Falle
         elif own is not None and own < total:
             fallen.append(FallenRecord(seat, own, household=False))
     return fallen
+
+
+def own_games(connection: Connection, owner: str, name: str) -> list[tuple[Copy, Game, int]]:
+    """The last games, oldest first, in which this person rolled the app's dice, and their seat."""
+    keys = [f"{kind} {name_key(name)}" for kind in ("person", "computer")]
+    rows = connection.execute(
+        sa.select(games.c.id, games.c.owner, games.c.saved_at, games.c.record, seats.c.seat)
+        .join_from(seats, games)
+        .where(seats.c.owner == owner, seats.c.player.in_(keys))
+        .order_by(seats.c.finished_at.desc())
+        .limit(_LOOK_BACK)
+    )
+    found = ((copy := Copy(*row[:4]), copy.game(), row.seat - 1) for row in rows.all())
+    own = (
+        (copy, game, seat)
+        for copy, game, seat in found
+        if game and not game.real_dice and not all(it.by_computer for it in game.turns_of(seat))
+    )
+    return list(islice(own, OWN_GAMES))[::-1]
 
 
 def _lately(

@@ -17,6 +17,7 @@ from app.web.views import (
     party,
     play,
     records,
+    review,
     scorepad,
     shelf_link,
     site,
@@ -34,7 +35,7 @@ def build(config: Mapping[str, Any]) -> Flask:
     app.config.update(config)
     for part in (templating, language, urls, signing, database, waiting_room, security, errors):
         part.init_app(app)
-    table = (lobby, play, changes, scorepad, party, guests, coach)
+    table = (lobby, play, changes, scorepad, party, guests, coach, review)
     for pages in (site, *table, history, records, shelf_link):
         app.register_blueprint(pages.blueprint)
     urls.redirect_restored_tabs(app)

@@ -117,6 +117,19 @@ class AmendForm(WriteForm, SeatForm):
     to = ChoiceField({"": None, **_BOXES}, _NO_SUCH_BOX)
 
 
+class CoachForm(MoveForm):
+    coach = BooleanField()
+
+
+class RetryForm(HoldForm):
+    roll = StringField()  # The dice to hold for it.
+    box = ChoiceField({"": None, **_BOXES}, _NO_SUCH_BOX)
+
+    def holding(self, game: Game) -> Game:
+        held = self.held if self.roll.data is None else read_held(self.roll.data)
+        return game if held is None else game.hold(held)
+
+
 class RenameForm(MoveForm):
     old = StringField()
     new = StringField()

@@ -25,7 +25,15 @@ def init_app(app: Flask) -> None:
     Babel(app, default_locale="en_GB")
     app.jinja_env.policies["ext.i18n.trimmed"] = True
     app.jinja_env.globals["_"] = _sentence
-    app.jinja_env.filters.update(say=say, listed=listed, place=place, day=day, share=share)
+    app.jinja_env.filters.update(
+        say=say,
+        listed=listed,
+        place=place,
+        day=day,
+        share=share,
+        percent=percent,
+        in_tenths=in_tenths,
+    )
 
 
 def say(text: object) -> str:
@@ -62,6 +70,18 @@ def share(amount: int, among: int, pattern: str) -> str:
     """A half rounds up, as in a spreadsheet."""
     with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
         return numbers.format_decimal(decimal.Decimal(amount) / among, pattern, locale=get_locale())
+
+
+def percent(chance: float) -> str:
+    """In whole points, but as 0 or 100 only if it is that."""
+    shown = min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance
+    sign = "<" if 0 < chance < 0.005 else ">" if 0.995 <= chance < 1 else ""
+    return sign + numbers.format_percent(shown, locale=get_locale())
+
+
+def in_tenths(number: float, *, signed: bool = False) -> str:
+    pattern = "+0.0;−0.0" if signed else "0.0"
+    return numbers.format_decimal(round(number, 1) + 0, pattern, locale=get_locale())
 
 
 def _sentence(message: str, /, **values: object) -> Markup:

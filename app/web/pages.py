@@ -3,10 +3,12 @@
 from flask import make_response, render_template, request, url_for
 from werkzeug import Response
 
+from app.coach.tables import is_built
 from app.game import scorepad
 from app.game.errors import BadInput, Refused
 from app.game.game import Game
 from app.game.modes import Mode
+from app.game.rights import Rights
 from app.game.seats import BadRows, Kind
 from app.history.shelf import ON_THE_SHELF, Receipt
 from app.web import habits, live, owner, reach
@@ -28,7 +30,7 @@ def accepted(game: Game) -> Response:
     return response
 
 
-def table(mode: Mode, refused: Refused | None = None) -> str:
+def table(mode: Mode, refused: Refused | None = None, **values: object) -> str:
     """The session's game if it is of this mode, else the lobby."""
     if not (game := game_of(mode)):
         return lobby(mode, refused)
@@ -42,6 +44,7 @@ def table(mode: Mode, refused: Refused | None = None) -> str:
         pad=pad_asked_for(game),
         replays=missed[-1:] == ["score"],
         same_turn=set(missed) == {"roll"} and _same_turn(game),
+        **values,
     )
 
 
@@ -151,11 +154,22 @@ def _draw(game: Game, entry: Entry, **values: object) -> str:
         mode=game.mode,
         receipt=receipt,
         amended=party.amended if party else cookie.amendment(game),
+        slip=_slip(game, me),
         has_link=_has_link(receipt),
         records=saving.records_broken(game, receipt),
         entry=Entry(entry.faces, corrects) if enters else None,
         **values,
     )
+
+
+def _slip(game: Game, me: Rights) -> object:
+    """For someone who plays alone with the coach. A move never waits for the solver's table."""
+    alone = len(game.people) == 1 and game.people[0] in me.seats
+    if not (game.coach and alone and not game.rolls and is_built(game.joker, 0)):
+        return None
+    from app.coach.advice import slip
+
+    return slip(game, game.people[0])
 
 
 def _has_link(receipt: Receipt | None) -> bool:

@@ -3,6 +3,7 @@
 from typing import Literal, NamedTuple
 
 from app.game.card import Card
+from app.game.dice import Dice, Held, faces_at, positions_of
 from app.game.game import Game
 from app.game.scoring import Box, Points
 from app.web.marks import marks
@@ -61,6 +62,16 @@ def across(players: list[Player], box: Box) -> list[tuple[str, int, int | None]]
     return [(f"{it.seat + 1}:{box}", it.seat, it.card.written.get(box)) for it in players]
 
 
+def to_keep(game: Game, faces: Dice) -> Held:
+    """The dice that show these faces: the ones that are held already, if those will do."""
+    return game.held if faces_at(game.dice, game.held) == faces else positions_of(game.dice, faces)
+
+
+def chance_hook(chance: float) -> str:
+    """Out of 100, which rounding does not make look certain."""
+    return f"{min(max(100 * chance, 0.01), 99.99) if 0 < chance < 1 else 100 * chance:.4f}"
+
+
 def styles(game: Game | None = None) -> list[str]:
     """The script changes pages in place, so each loads the styles of all that may follow it."""
     sheets = ["table", "card", "sheet", "tray", "pass", "moments", "results"]
@@ -68,4 +79,6 @@ def styles(game: Game | None = None) -> list[str]:
         sheets += ["keypad", "scorepad"]
     if not game or (game.roll_off and not game.turns):
         sheets.append("roll_off")
+    if game and game.coach:
+        sheets.append("advice")
     return sheets

@@ -9,7 +9,7 @@ from flask.templating import Environment
 from markupsafe import Markup
 
 from app.game import changes, roll_off, scorepad, scoring
-from app.game.dice import FACES, POSITIONS, digits, faces_at, positions_of
+from app.game.dice import FACES, POSITIONS, digits, faces_at
 from app.game.game import ROUNDS
 from app.game.guide import GUIDES
 from app.game.invitation import in_groups
@@ -52,7 +52,6 @@ def init_app(app: Flask) -> None:
         computer_played=computer_played,
         faces_at=faces_at,
         live=live,
-        positions_of=positions_of,
         present=present,
         rights=current.rights,
         roll_off=roll_off,

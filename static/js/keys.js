@@ -5,7 +5,7 @@ import { settings } from "./settings.js";
 const ARROWS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 function stepToBox([across, down]) {
-	const boxes = all(one(".points") ? ".points button" : "[name=box]:enabled, a.open");
+	const boxes = all(one(".points") ? ".points button" : "button[name=box]:enabled, a.open");
 	const index = boxes.indexOf(document.activeElement);
 	if (index < 0) return boxes.at(down < 0 ? -1 : 0);
 	if (down) return boxes.at((index + down) % boxes.length);

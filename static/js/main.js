@@ -11,8 +11,9 @@ import * as taps from "./taps.js";
 
 if (able) {
 	for (const part of [taps, keypad, moves, computer, keys, settings, sound, screen]) part.start();
-	// Only a shared game loads the module that polls.
+	// A plain game loads neither of these.
 	addEventListener("shown", () => one("[data-follows]") && import("./live.js"));
+	addEventListener("shown", () => one("[data-chances]") && import("./chances.js").then((it) => it.fill()));
 	document.documentElement.classList.add("scripted");
 	shown();
 }

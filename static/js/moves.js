@@ -1,6 +1,6 @@
 // Sending the game's forms without leaving the page.
 import { replay, skip } from "./computer.js";
-import { all, one, show, unwarn } from "./page.js";
+import { all, announce, one, show, unwarn } from "./page.js";
 import { inTurn, post, unanswered } from "./requests.js";
 import { play } from "./sound.js";
 
@@ -53,7 +53,8 @@ async function visit(event, address) {
 	event.preventDefault();
 	const answer = !moving && (await post(address, null, { wantsPage: true }));
 	if (answer) show(answer);
-	one(".pad, .tray")?.scrollIntoView({ block: "nearest" });
+	(one(".advice") ?? one(".pad, .tray"))?.scrollIntoView({ block: "nearest" });
+	if (one("#hint")) announce(one("#hint").innerText);
 }
 
 function onSubmit(event) {

@@ -58,7 +58,7 @@ export function play(name) {
 }
 
 function onShown({ detail: move }) {
-	if (!move || ["undo", "devices", "share"].includes(move)) return;
+	if (!move || ["undo", "devices", "share", "coach"].includes(move)) return;
 	const moment = (one("[data-moment=win]") ?? one("[data-moment]"))?.dataset.moment;
 	if (move === "roll" && one("[data-die]")) play("roll");
 	if (moment || one("[data-latest]")) play(moment ?? "score");

@@ -180,3 +180,14 @@ def test_the_screen_is_kept_awake_during_a_game_only(phone):
     phone.sit_at(ROLLED)
     phone.move("[data-roll]")
     assert phone.page.evaluate("locks") == 1
+
+
+def test_a_move_never_waits_for_the_chances(phone):
+    asked = []
+    phone.page.route("**/chances", lambda route: asked.append(route), times=1)
+    with phone.page.expect_request("**/chances"):
+        phone.sit_at(table(coach=True))
+    phone.move("[data-roll]")
+    phone.move("[value=chance]")
+    expect(phone.page.locator("[data-chance]")).to_have_count(2, timeout=60_000)
+    assert len(asked) == 1

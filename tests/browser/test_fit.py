@@ -18,7 +18,7 @@ GAMES = {
     "real dice": play(replace(midgame(*WIDE, coach=True), real_dice=True), "33333"),
 }
 TARGETS = """[
-    ...document.querySelectorAll("[data-die], [data-roll], [name=box], [data-enter]")
+    ...document.querySelectorAll("[data-die], [data-roll], button[name=box], [data-enter]")
 ].map(it => {
     const box = it.getBoundingClientRect();
     const middle = document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2);
@@ -38,6 +38,13 @@ def test_dice_roll_button_and_all_boxes_are_on_screen_and_large_enough(phone, st
             assert min(target["x"], target["y"], width - target["right"]) >= 0
             assert target["bottom"] <= height
             assert target["free"] and target["whole"]
+
+
+@pytest.mark.parametrize("state", ["hint", "hint-box", "hint-real-dice", "retry-tried"])
+def test_advice_leaves_the_whole_table_on_screen(phone, state):
+    STATES[state](phone)
+    assert not scrolls(phone)
+    assert all(target["free"] for target in phone.page.evaluate(TARGETS))
 
 
 def scrolls(phone, selector="html"):
@@ -61,6 +68,8 @@ def test_a_turn_of_six_long_names_needs_no_scrolling(phone, state):
         "pass-after-computer",
         "pass-untidy",
         "pass-rematch",
+        "pass-chances",
+        "pass-slip",
     ],
 )
 def test_the_whole_sheet_and_roll_fit_between_turns(phone, state):

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.notation import play, table
+from tests.support.notation import play, play_at_random, table
 from tests.support.phone import OPEN_BOX
 from tests.support.states import BOT
 
@@ -65,9 +65,22 @@ def test_a_computers_turn_can_be_followed_and_then_undone_with_the_score_before_
 def test_a_hint_can_be_followed_with_one_tap(phone):
     phone.sit_at(play(table(coach=True), "63343"))
     phone.page.click("text=Hint")
-    phone.page.click("text=Hold 3 3 3 >> nth=0")
-    expect(phone.page.locator("[data-die][aria-pressed=true]")).to_have_count(3)
-    assert phone.held == "235"
+    expect(phone.page.locator("[data-advised]")).to_have_count(3)
+    phone.tap("text=Why?")
+    expect(phone.page.locator("[data-move]").first).to_be_visible()
+    phone.page.mouse.click(*phone.centre("[value=ones]"))  # It only closes the list.
+    phone.move("text=Do it")
+    assert (phone.held, phone.each("main", "data-rolls")) == ("235", ["2"])
+
+
+def test_a_choice_is_tried_again(phone):
+    phone.sit_at(play_at_random(play(table(), "66612 1s"), 1), "/review")
+    phone.page.click("[data-retry][href$='/retry/1/1']")
+    phone.page.wait_for_selector("[data-die]")
+    for die in "123":
+        phone.tap(f"#die-{die}")
+    phone.tap("[data-roll]")
+    expect(phone.page.locator("[data-verdict]")).to_contain_text("The best! Keep 6 6 6")
 
 
 def test_a_game_is_deleted_only_after_a_confirmation(phone):

@@ -1,6 +1,6 @@
 // The visible text that is under 12 px, or that lies across other text.
 () => {
-	const LAYERS = ".menu .paper, dialog, .roll-off, #waiting, .table > .alert, .sheet tr > :first-child, .waits";
+	const LAYERS = ".menu .paper, .why .paper, dialog, .roll-off, #waiting, .table > .alert, .sheet tr > :first-child, .waits";
 	const texts = [];
 	const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
 	while (walker.nextNode()) {

@@ -20,6 +20,8 @@ class SlowSolver:
         self.seen = {} if seen is None else seen
         self.keep = cache(self.keep)
         self.roll = cache(self.roll)
+        self.totals = cache(self.totals)
+        self._totals_of = cache(self._totals_of)
 
     def start(self):
         return self.card.total if len(self.card.written) == 13 else self.keep((), 3)
@@ -45,3 +47,35 @@ class SlowSolver:
             keeps = {kept for size in range(5) for kept in combinations(dice, size)}
             worths += [self.keep(kept, rolls_left) for kept in keeps]
         return max(worths)
+
+    def totals(self, kept=(), rolls_left=3):
+        """The chance of each final total after that keep. Of equal moves it takes the plainest."""
+        found, outcomes = Counter(), throws(5 - len(kept))
+        for fell, ways in outcomes.items():
+            for total, chance in self._totals_of(
+                tuple(sorted(kept + fell)), rolls_left - 1
+            ).items():
+                found[total] += chance * ways / outcomes.total()
+        return found
+
+    def _totals_of(self, dice, rolls_left):
+        best = self.roll(dice, rolls_left) - 1e-9
+        for box in self.card.offers(dice):
+            if self.box(dice, box) >= best:
+                return {self.card.fill(dice, box).total: 1}
+        keeps = (kept for size in range(4, -1, -1) for kept in combinations(dice, size))
+        return self.totals(
+            next(it for it in keeps if self.keep(it, rolls_left) >= best), rolls_left
+        )
+
+
+class SlowWinner(SlowSolver):
+    """Chances of winning with the game's last turn, against these totals."""
+
+    def __init__(self, card, others):
+        super().__init__(card)
+        self.others = others
+
+    def box(self, dice, box):
+        totals = [self.card.fill(dice, box).total, *self.others]
+        return (totals[0] == max(totals)) / totals.count(max(totals))

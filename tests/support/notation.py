@@ -1,6 +1,7 @@
 """Games written in the record's own notation: `play(game, "1--56 33346 3k")`."""
 
 import random
+from itertools import zip_longest
 
 from app.game.dice import FACES, POSITIONS, from_digits
 from app.game.game import Game
@@ -59,3 +60,16 @@ def play_at_random(game, seed, turns=None, rolls=None):
             game = game.roll(source, frozenset(rng.sample(POSITIONS, rng.randrange(5))))
         game = game.score(rng.choice(list(game.card.offers(game.dice))))
     return game
+
+
+def all_but(*left_open, instead=()):
+    """The turns of GOOD_CARD without these boxes, and with `instead` in place of their own."""
+    turns = {turn[-2:]: turn for turn in [*GOOD_CARD, *instead]}
+    return [turn for box, turn in turns.items() if box not in left_open]
+
+
+def with_cards(*cards, **options):
+    """A game in which each seat has had these turns."""
+    game = table(*"ABCDEF"[: len(cards)], **options)
+    turns = [turn for round_ in zip_longest(*cards) for turn in round_ if turn]
+    return play(game, *turns)

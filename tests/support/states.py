@@ -74,6 +74,7 @@ def shelved(path):
             phone.page.goto(phone.each("[data-state=finished] a", "href")[0])
         else:
             phone.page.goto(path)
+            phone.page.wait_for_selector("main:not(:has(.working))", timeout=60_000)
         phone.page.evaluate("document.querySelector('main details')?.toggleAttribute('open')")
 
     return reach
@@ -196,6 +197,15 @@ def drawn(template, **values):
     return reach
 
 
+def chances_shown(phone):
+    phone.page.wait_for_selector("[data-chance]", timeout=60_000)
+
+
+def to_table(phone):
+    phone.page.goto("/play/tactics")
+    chances_shown(phone)
+
+
 def private_link(phone):
     phone.page.goto("/games/link")
 
@@ -278,7 +288,18 @@ STATES = {
     "keys": at(play(table(), "13356"), then=lambda phone: phone.page.keyboard.press("?")),
     "card": at(midgame(*FAMILY), "/card/2"),
     "players": at(midgame("Ann", BOT), "/players"),
-    "hint": at(play(table(coach=True), "33346"), "/hint"),
+    "hint": at(play(midgame(*FAMILY, coach=True), "23666"), "/hint"),
+    "hint-box": at(play(table(coach=True), "11111 22222 12336"), "/hint"),
+    "hint-why": at(play(table(coach=True), "33346"), "/hint", then=unfold),
+    "hint-real-dice": at(play(_REAL, "13356"), "/hint"),
+    "pass-chances": at(replace(_EVENING, coach=True), then=chances_shown),
+    "pass-slip": at(
+        play(table("Ann", BOT, coach=True), "66666 ch", "12345 ls"), "/chances", then=to_table
+    ),
+    "retry": at(ended(*FAMILY), "/retry/14/1"),
+    "retry-tried": at(ended(*FAMILY), "/retry/14/1?roll=15"),
+    "review-alone": at(ended("Ann", mode=CLASSIC), "/review"),
+    "player": shelved("/stats/player?name=Ann"),
     "results": at(well_played(*FAMILY, turns=52)),
     "results-six": at(ended("Grandma", "Grandpa", "Christopher", "Christine", "Mum", "Dad")),
     "results-twelve": at(ended(*TWELVE, mode=CLASSIC)),

@@ -12,29 +12,6 @@ from tests.support.visitor import Visitor
 BOT = Seat("Bot", Kind.PERFECT)
 
 
-def test_a_hint_ranks_the_moves_in_plain_words_and_changes_nothing(visitor):
-    page = visitor.sit_at(play(table(coach=True), "33346"))
-    cookie = visitor.cookie
-    page = visitor.open(page.find("a", string="Hint")["href"])
-    worths = list(map(float, page.each("data-worth")))
-    assert (page.each("data-move")[0], visitor.cookie) == ("keep:333", cookie)
-    assert len(worths) >= 3
-    assert worths == sorted(worths, reverse=True)
-    for words in (
-        "Keep 3 3 3 and roll two",
-        f"{worths[0] - worths[1]:.2f} points behind",
-        "not for the win",
-    ):
-        assert words in page.says()
-
-
-def test_a_game_without_the_coach_gives_no_hint(visitor):
-    assert "Hint" not in visitor.sit_at(play(table(), "33346")).says()
-    page = visitor.open("/play/tactics/hint")
-    assert "no coach" in page.alert
-    assert not page.select("[data-move]")
-
-
 def test_the_review_adds_up_for_every_seat_but_only_once_the_game_is_over(visitor):
     visitor.start()
     assert not visitor.open("/play/tactics/review").select("[data-review]")

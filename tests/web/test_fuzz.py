@@ -26,7 +26,7 @@ GAME = play(play_at_random(table("Ann", "Bob", "Cy", mode=CLASSIC), 1, 20), "1--
 RECORD = record.write(GAME)
 MOVES = ["start", "roll", "correct", "hold", "score", "undo", "seats", "rematch", "new"]
 MOVES += ["join", "leave", "finish", "play-on", "write", "amend", "clear", "catch-up"]
-MOVES += ["close", "remove", "take-over", "give-back", "depart", "unshare"]
+MOVES += ["close", "remove", "take-over", "give-back", "depart", "unshare", "coach"]
 FIELDS = ["keep", "faces", "box", "joker", "first", "real_dice", "roll_off", "kind", "name", "edit"]
 FIELDS += ["seat", "points", "to"]
 
@@ -112,6 +112,7 @@ def test_a_form_is_accepted_or_changes_nothing(visitor, move, real_dice, fields,
                 "/play/classic/rules?name={}",
                 "/play/tactics?pad={}",
                 "/stats?mode={}",
+                "/stats/player?name={}",
                 "/join/{}",
                 "/join?code={}",
                 "/play/tactics/entry?seat={0}&box={0}",

@@ -1,5 +1,6 @@
 """For every route: what a stranger, a watcher, a removed guest and the wrong seat may do."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -28,6 +29,7 @@ POSTS = {
     "seats": (PASS, {"name": ["Ann", "Rob", "Cy", "Di"]}, "ann bob"),
     "leave": (PASS, {"seat": "2"}, "ann bob"),
     "join": (PASS, {"name": "Ed"}, "ann bob cy"),
+    "coach": (PASS, {}, "ann bob cy"),
     "finish": (PASS, {}, "ann bob cy"),
     "play-on": (changes.finish(PASS), {}, "ann bob cy"),
     "rematch": (play_at_random(PASS, 1), {}, "ann bob cy"),
@@ -109,7 +111,7 @@ def test_no_page_shows_an_outsider_the_game_or_a_hint_to_anyone_but_the_mover(ap
     before = stored()
     rules = [rule.rule for rule in app.url_map.iter_rules() if "GET" in rule.methods]
     tails = [rule.partition("<mode:mode>")[2] for rule in rules if rule.startswith("/play/")]
-    for tail in {"/card/1" if "<" in tail else tail for tail in tails} - {f"/{it}" for it in POSTS}:
+    for tail in {re.sub("<.*?>", "1", tail) for tail in tails} - {f"/{it}" for it in POSTS}:
         for name, each in at.items():
             page = each.open(f"/play/tactics{tail}?seat=1&box=large_straight")
             assert page.status < 500

@@ -64,6 +64,7 @@ def test_no_page_keeps_the_words_of_an_earlier_request_or_has_any_unmarked(visit
         yield visitor.open("/games")
         yield visitor.sit_at(play_at_random(table("1", "2"), 1))
         yield visitor.open("/play/tactics/review")
+        yield visitor.open("/play/tactics/retry/1/1?box=ones")
         yield visitor.open("/stats")
         yield visitor.open("/games/link")
         visitor.sit_at(table("1", "2"))

@@ -1,6 +1,7 @@
 """Past games: the shelf, and a finished game's own link."""
 
 from flask import abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from app.game.errors import BadRecord
@@ -11,7 +12,7 @@ from app.web.shelf_pages import ask, page_number, render, shelf_blueprint
 from app.web.store import cookie, saving, shared
 from app.web.store.database import archive
 from app.web.urls import to_table
-from app.web.views.coach import review_page
+from app.web.views.review import RETRY, retry_page, review_page
 
 blueprint = shelf_blueprint("history")
 
@@ -48,6 +49,11 @@ def review(game_id: str) -> str:
     with waiting_room.in_turn():
         game = _finished(game_id)
     return review_page(game, url_for(".results", game_id=game_id))
+
+
+@blueprint.get(f"/games/<id:game_id>{RETRY}")
+def retry(game_id: str, turn: int, roll: int) -> ResponseReturnValue:
+    return retry_page(_finished(game_id), url_for(".results", game_id=game_id), turn, roll)
 
 
 @blueprint.post("/games/<id:game_id>/resume")

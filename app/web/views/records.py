@@ -63,6 +63,25 @@ def records(refused: Refused | None = None) -> str:
     return render("stats", stats=found, form=RenameForm(), refused=refused, **paging)
 
 
+@blueprint.get("/stats/player")
+def player() -> str:
+    name, mine = read_name(request.args.get("name", "")), owner.key()
+    found = archive().ask(lambda database: stats.own_games(database, mine, name), _A_WHILE)
+    for joker in {game.joker for _, game, _ in found}:
+        waiting_room.await_solver(joker)
+    from app.coach import progress  # Late, so that the other records never load NumPy.
+
+    with waiting_room.in_turn():
+        played = [progress.played(game, seat) for _, game, seat in found]
+    return render(
+        "player",
+        name=found[-1][1].seats[found[-1][2]].name if found else name,
+        played=played,
+        copies=[copy for copy, *_ in found],
+        weakness=progress.weakness(played),
+    )
+
+
 @blueprint.post("/stats/rename")
 def rename() -> ResponseReturnValue:
     form, mine, here = RenameForm(), owner.key(), cookie.own_game()

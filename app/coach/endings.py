@@ -1,0 +1,100 @@
+"""How turns end under perfect play: on which dice, in which box, and how often.
+
+As in `keeps`, each array has a column for each position.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.coach.keeps import KEEPS, ROLLS, ROW, USUAL_POINTS, worth_of_keeps, worth_of_rolls
+from app.coach.solver import Table
+from app.coach.states import Ints
+from app.game.dice import Dice
+from app.game.scoring import FIVES_ALIKE
+from app.game.turn import MAX_ROLLS
+
+Floats = NDArray[Any]  # In single or double precision.
+
+# All the keeps in one list, from none to all five dice.
+_STARTS = np.cumsum([0, *map(len, KEEPS)])
+_REROLLS = _STARTS[5]
+_ROLLS_AFTER = np.concatenate(worth_of_keeps(np.eye(len(ROLLS), dtype=np.float32))).T.copy()
+
+# A way is one box with one number of points; after those come five alike, by box and face.
+_POINTS, _WAYS = zip(*(np.unique(row, return_inverse=True) for row in USUAL_POINTS), strict=True)
+_USUAL = np.cumsum([0, *map(len, _POINTS)])
+WAY_OF_ROLL = np.array(_WAYS) + _USUAL[:-1, None]
+_FIVES = _USUAL[-1] + np.arange(len(_WAYS) * len(FIVES_ALIKE)).reshape(len(_WAYS), -1)
+WAY_OF_ROLL[:, [ROW[dice] for dice in sorted(FIVES_ALIKE)]] = _FIVES
+BOX_OF_WAY = np.empty(_FIVES.max() + 1, int)
+BOX_OF_WAY[WAY_OF_ROLL] = np.arange(len(_WAYS))[:, None]
+
+_CHUNK = 256  # States at a time, so that a turn's arrays stay in the processor's cache.
+_FINENESS = 2**20  # Worths that differ by less than its inverse count as equal.
+_ROOM = 512  # For a row's number, in `_numbered`.
+
+
+class Ways(NamedTuple):
+    """For each way to fill a box: the points gained with any bonus, and the next state."""
+
+    gain: Floats  # Far below 0 where that way is shut.
+    after: Ints
+
+    @classmethod
+    def of(cls, table: Table, states: Ints) -> "Ways":
+        usual = [table.fill(states, box, points[:, None]) for box, points in enumerate(_POINTS)]
+        filled = [np.broadcast_arrays(*it) for it in (*usual, *table.fill_five_alike(states))]
+        return cls(*map(np.concatenate, zip(*filled, strict=True)))
+
+
+def ways_of_turn(table: Table, states: Ints, *, last: bool) -> tuple[Floats, Ways]:
+    """The chance of each way, before the first roll. In a `last` turn only its own points count."""
+    ways = Ways.of(table, states)
+    worths = ways.gain if last else ways.gain + table.to_come(ways.after)
+    chances = []
+    for start in range(0, len(states), _CHUNK):
+        worth = np.ascontiguousarray(worths[:, start : start + _CHUNK])
+        best = best_ways(worth)
+        ends = final_rolls(np.take_along_axis(worth, best, axis=0), (), MAX_ROLLS)
+        chances.append(gathered(ends, best, len(worth)))
+    return np.concatenate(chances, axis=1), ways
+
+
+def best_ways(worth: Floats) -> Ints:
+    """For each roll, the way that is worth most, given what each way is worth."""
+    numbered = _numbered(worth)
+    best: Ints = numbered[WAY_OF_ROLL[0]]
+    for ways in WAY_OF_ROLL[1:]:
+        np.maximum(best, numbered[ways], out=best)
+    return best % _ROOM
+
+
+def final_rolls(stop: Floats, keep: Dice, rolls_left: int) -> Floats:
+    """The chance of ending on each roll after this keep, given what it is worth to end on each."""
+    plans, worth = [], stop
+    for _ in range(rolls_left - 1):
+        every_keep = np.concatenate([*worth_of_keeps(worth), stop])
+        *keeps, stops = np.split(_numbered(every_keep), _STARTS[1:-1])
+        plans.append(best := worth_of_rolls(keeps, stops) % _ROOM)
+        worth = np.take_along_axis(every_keep, best, axis=0)
+    rolling = np.broadcast_to(_ROLLS_AFTER[:, [_STARTS[len(keep)] + ROW[keep]]], stop.shape)
+    ended = np.zeros(stop.shape)
+    for best in reversed(plans):
+        kept = gathered(rolling, best, _STARTS[-1])
+        ended += kept[_REROLLS:]
+        rolling = _ROLLS_AFTER @ kept[:_REROLLS].astype(np.float32)
+    return ended + rolling
+
+
+def gathered(chances: Floats, rows: Ints, size: int) -> Floats:
+    """Each chance added to the row that is given for it, within its own column."""
+    columns = rows.shape[1]
+    cells = rows * columns + np.arange(columns)
+    return np.bincount(cells.ravel(), chances.ravel(), size * columns).reshape(size, columns)
+
+
+def _numbered(worths: Floats) -> Ints:
+    """Each worth with its row's number at its end, so that a maximum also says which row won."""
+    return (worths * _FINENESS).astype(np.intp) * _ROOM + np.arange(len(worths))[:, None]

@@ -1,0 +1,126 @@
+"""A choice after a roll: the moves, best first, and how the turn may end after each."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from app.coach import states as st
+from app.coach.endings import BOX_OF_WAY, WAY_OF_ROLL, Floats, Ways, best_ways, final_rolls
+from app.coach.keeps import ROLLS, ROW, keeps_with
+from app.coach.moves import Move, Outlook
+from app.coach.tables import table_for
+from app.game.dice import Dice
+from app.game.game import ROUNDS, Game
+from app.game.scoring import BOXES, FIVE_KIND_BONUS, UPPER_BONUS, UPPER_TARGET, Box
+
+NOTICEABLE = 0.05  # Points. Moves that differ by less are as good as each other.
+_DECIDES = 0.25  # Points by which another move must lead, for a bonus to be named as the reason.
+_SAME_CHANCE = 1e-9
+_WIN = 1e6  # A win in points, where both count and the win comes first.
+
+
+class Option(NamedTuple):
+    move: Move
+    points: float  # The expected final total. In a short game, that is not the move's worth.
+    wins: float | None = None  # The chance of winning, where the game's last turn decides that.
+
+
+class Ending(NamedTuple):
+    dice: Dice
+    chance: float
+    box: Box
+    gain: int  # With any bonus.
+    worth: float
+
+
+class Position:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self._table = table_for(game.joker)
+        self._state = st.of_card(game.card)
+        self._ways = Ways.of(self._table, self._state)
+        self._ends_card = game.last_round and game.rounds < ROUNDS
+
+    @cached_property
+    def options(self) -> list[Option]:
+        """Best first: for points, or on the game's last turn for the win and then for points."""
+        game = self.game
+        moves = Outlook(game.card).moves(game.dice, game.rolls_left)
+        if not (self._ends_card or self._wins is not None):
+            return [Option(move, move.worth) for move in moves]
+        points = self._valued(moves, self._points(self._ways))
+        options = [
+            Option(move, game.card.total + it) for move, it in zip(moves, points, strict=True)
+        ]
+        if (
+            self._wins is not None
+            and np.ptp(wins := self._valued(moves, self._wins)) > _SAME_CHANCE
+        ):
+            options = [it._replace(wins=chance) for it, chance in zip(options, wins, strict=True)]
+        return sorted(options, key=lambda it: (-round(it.wins or 0, 9), -round(it.points, 4)))
+
+    def option(self, box: Box | None, keep: Dice) -> Option:
+        return next(it for it in self.options if (it.move.box, it.move.keep) == (box, keep))
+
+    def is_best(self, option: Option) -> bool:
+        best = self.options[0]
+        if best.wins is not None and option.wins is not None:
+            return best.wins - option.wins < _SAME_CHANCE
+        return best.points - option.points < NOTICEABLE
+
+    def endings(self, keep: Dice) -> list[Ending]:
+        """Each roll that the turn may end on after this keep, with perfect play from there."""
+        worth = self._points(self._ways)
+        if self.options[0].wins is not None and self._wins is not None:
+            worth = worth + self._wins * _WIN
+        best = best_ways(worth)[:, 0]
+        chances = final_rolls(worth[best], keep, self.game.rolls_left)[:, 0]
+        return [
+            Ending(
+                dice, chance, BOXES[BOX_OF_WAY[way]], int(self._ways.gain[way, 0]), worth[way, 0]
+            )
+            for dice, chance, way in zip(ROLLS, chances.tolist(), best, strict=True)
+            if chance
+        ]
+
+    def deciding_bonus(self) -> int | None:
+        """The bonus without which another move would be best, if there is one."""
+        if self.options[0].wins is not None:
+            return None
+        moves = [option.move for option in self.options]
+        without = {
+            FIVE_KIND_BONUS: st.with_bonus(self._state, False),
+            UPPER_BONUS: st.with_upper_sum(self._state, UPPER_TARGET),
+        }
+        regrets = {}
+        for bonus, state in without.items():
+            points = self._valued(moves, self._points(Ways.of(self._table, state)))
+            regrets[bonus] = max(points) - points[0]
+        most = max(regrets, key=regrets.__getitem__)
+        return most if regrets[most] > _DECIDES else None
+
+    def _points(self, ways: Ways) -> Floats:
+        """What each way adds to the final total."""
+        gain = ways.gain.astype(float)
+        return gain if self._ends_card else np.add(gain, self._table.to_come(ways.after))
+
+    @cached_property
+    def _wins(self) -> Floats | None:
+        """Each way's share of the win, if this turn ends a contest."""
+        game = self.game
+        if not game.last_turn or game.lead is None:
+            return None
+        gains = self._ways.gain[:, 0].astype(int).tolist()
+        shares = {it: game.share_of_win(game.card.total + it) if it >= 0 else -1 for it in {*gains}}
+        return np.array([[shares[gain]] for gain in gains], float)
+
+    def _valued(self, moves: list[Move], worth: Floats) -> list[float]:
+        """What each move is worth, given what each way is."""
+        game = self.game
+        keeps = keeps_with(max(game.rolls_left, 1), worth[best_ways(worth)[:, 0]])
+        ways = WAY_OF_ROLL[:, ROW[tuple(sorted(game.dice))]]
+        return [
+            float(worth[ways[BOXES.index(box)], 0] if box else keeps[len(keep)][ROW[keep], 0])
+            for _, box, keep in moves
+        ]

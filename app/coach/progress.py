@@ -1,0 +1,68 @@
+"""How one person plays, over several games."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from app.coach.review import Review, Step, review_of
+from app.game.game import Game
+from app.game.scoring import Box
+
+
+class Fault(StrEnum):
+    HELD_TOO_MANY = "held_too_many"
+    HELD_TOO_FEW = "held_too_few"
+    HELD_OTHERS = "held_others"
+    STOPPED = "stopped"
+    ROLLED_ON = "rolled_on"
+    SPENT_CHANCE = "spent_chance"
+    WRONG_BOX = "wrong_box"
+
+
+class Played(NamedTuple):
+    """A person's own turns in one game."""
+
+    game: Game
+    review: Review
+
+    @property
+    def luck(self) -> float:
+        return sum(step.luck for step in self.review.own_steps)
+
+
+class Weakness(NamedTuple):
+    fault: Fault
+    cost: float  # In all.
+    times: int
+    played: Played  # With `step`, the costliest case.
+    step: Step
+
+
+def played(game: Game, seat: int) -> Played:
+    return Played(game, review_of(game, seat))
+
+
+def weakness(games: Sequence[Played]) -> Weakness | None:
+    """The kind of choice that cost the most."""
+    cases: dict[Fault, list[tuple[Played, Step]]] = {}
+    for each in games:
+        for step in each.review.mistakes:
+            cases.setdefault(_fault(each.review, step), []).append((each, step))
+    found = (
+        Weakness(
+            fault, sum(step.cost for _, step in its), len(its), *max(its, key=lambda it: it[1].cost)
+        )
+        for fault, its in cases.items()
+    )
+    return max(found, key=lambda it: it.cost, default=None)
+
+
+def _fault(review: Review, step: Step) -> Fault:
+    chosen, better = step.chosen, review.better(step) or step.best
+    if chosen.box and better.box:
+        return Fault.SPENT_CHANCE if chosen.box == Box.CHANCE else Fault.WRONG_BOX
+    if chosen.box or better.box:
+        return Fault.STOPPED if chosen.box else Fault.ROLLED_ON
+    if len(chosen.keep) == len(better.keep):
+        return Fault.HELD_OTHERS
+    return Fault.HELD_TOO_MANY if len(chosen.keep) > len(better.keep) else Fault.HELD_TOO_FEW
