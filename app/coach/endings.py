@@ -8,7 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from app.coach.keeps import KEEPS, ROLLS, ROW, USUAL_POINTS, worth_of_keeps, worth_of_rolls
+from app.coach.keeps import (
+    KEEPS,
+    ROW,
+    USUAL_POINTS,
+    chance_of_rolls,
+    worth_of_keeps,
+    worth_of_rolls,
+)
 from app.coach.solver import Table
 from app.coach.states import Ints
 from app.game.dice import Dice
@@ -19,8 +26,6 @@ Floats = NDArray[Any]  # In single or double precision.
 
 # All the keeps in one list, from none to all five dice.
 _STARTS = np.cumsum([0, *map(len, KEEPS)])
-_REROLLS = _STARTS[5]
-_ROLLS_AFTER = np.concatenate(worth_of_keeps(np.eye(len(ROLLS), dtype=np.float32))).T.copy()
 
 # A way is one box with one number of points; after those come five alike, by box and face.
 _POINTS, _WAYS = zip(*(np.unique(row, return_inverse=True) for row in USUAL_POINTS), strict=True)
@@ -31,9 +36,9 @@ WAY_OF_ROLL[:, [ROW[dice] for dice in sorted(FIVES_ALIKE)]] = _FIVES
 BOX_OF_WAY = np.empty(_FIVES.max() + 1, int)
 BOX_OF_WAY[WAY_OF_ROLL] = np.arange(len(_WAYS))[:, None]
 
-_CHUNK = 256  # States at a time, so that a turn's arrays stay in the processor's cache.
+_CHUNK = 128  # States at a time, so that a turn's arrays stay in the processor's cache.
 _FINENESS = 2**20  # Worths that differ by less than its inverse count as equal.
-_ROOM = 512  # For a row's number, in `_numbered`.
+_NUMBER = 511  # The bits in which `_numbered` has a row's number.
 
 
 class Ways(NamedTuple):
@@ -57,7 +62,7 @@ def ways_of_turn(table: Table, states: Ints, *, last: bool) -> tuple[Floats, Way
     for start in range(0, len(states), _CHUNK):
         worth = np.ascontiguousarray(worths[:, start : start + _CHUNK])
         best = best_ways(worth)
-        ends = final_rolls(np.take_along_axis(worth, best, axis=0), (), MAX_ROLLS)
+        ends = final_rolls(worth.take(_cells(best)), (), MAX_ROLLS)
         chances.append(gathered(ends, best, len(worth)))
     return np.concatenate(chances, axis=1), ways
 
@@ -68,33 +73,41 @@ def best_ways(worth: Floats) -> Ints:
     best: Ints = numbered[WAY_OF_ROLL[0]]
     for ways in WAY_OF_ROLL[1:]:
         np.maximum(best, numbered[ways], out=best)
-    return best % _ROOM
+    return best & _NUMBER
 
 
 def final_rolls(stop: Floats, keep: Dice, rolls_left: int) -> Floats:
     """The chance of ending on each roll after this keep, given what it is worth to end on each."""
-    plans, worth = [], stop
-    for _ in range(rolls_left - 1):
-        every_keep = np.concatenate([*worth_of_keeps(worth), stop])
-        *keeps, stops = np.split(_numbered(every_keep), _STARTS[1:-1])
-        plans.append(best := worth_of_rolls(keeps, stops) % _ROOM)
-        worth = np.take_along_axis(every_keep, best, axis=0)
-    rolling = np.broadcast_to(_ROLLS_AFTER[:, [_STARTS[len(keep)] + ROW[keep]]], stop.shape)
-    ended = np.zeros(stop.shape)
+    plans, keeps = [], worth_of_keeps(stop)
+    for plan in range(rolls_left - 1):
+        if plan:
+            keeps = worth_of_keeps(worth_of_rolls(keeps, stop))
+        *rerolls, stops = map(_numbered, [*keeps, stop], _STARTS)
+        plans.append(worth_of_rolls(rerolls, stops) & _NUMBER)
+    kept = np.zeros((_STARTS[-1], 1))
+    kept[_STARTS[len(keep)] + ROW[keep]] = 1
+    ended, rolling = np.zeros(1), chance_of_rolls(np.split(kept, _STARTS[1:-1])[:-1])
     for best in reversed(plans):
-        kept = gathered(rolling, best, _STARTS[-1])
-        ended += kept[_REROLLS:]
-        rolling = _ROLLS_AFTER @ kept[:_REROLLS].astype(np.float32)
+        kept = gathered(np.broadcast_to(rolling, best.shape), best, _STARTS[-1])
+        *rerolls, stops = np.split(kept, _STARTS[1:-1])
+        ended, rolling = ended + stops, chance_of_rolls(rerolls)
     return ended + rolling
 
 
 def gathered(chances: Floats, rows: Ints, size: int) -> Floats:
     """Each chance added to the row that is given for it, within its own column."""
     columns = rows.shape[1]
-    cells = rows * columns + np.arange(columns)
-    return np.bincount(cells.ravel(), chances.ravel(), size * columns).reshape(size, columns)
+    return np.bincount(_cells(rows).ravel(), chances.ravel(), size * columns).reshape(size, columns)
 
 
-def _numbered(worths: Floats) -> Ints:
+def _cells(rows: Ints) -> Ints:
+    """Where the given row of each column lies in the flattened array."""
+    return rows * int(rows.shape[1]) + np.arange(rows.shape[1])
+
+
+def _numbered(worths: Floats, first: int = 0) -> Ints:
     """Each worth with its row's number at its end, so that a maximum also says which row won."""
-    return (worths * _FINENESS).astype(np.intp) * _ROOM + np.arange(len(worths))[:, None]
+    numbered: Ints = (worths * _FINENESS).astype(np.intp)
+    numbered <<= _NUMBER.bit_length()
+    numbered += np.arange(first, first + len(worths))[:, None]
+    return numbered

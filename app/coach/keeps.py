@@ -71,6 +71,18 @@ def worth_of_rolls(keeps: list[NDArray[Any]], stop: NDArray[Any]) -> NDArray[Any
     return best
 
 
+def chance_of_rolls(keeps: list[NDArray[Any]]) -> NDArray[Any]:
+    """The chance of each roll, given that of each keep by size from 0 to 4."""
+    chances = keeps[0]
+    for own, (first, *others) in zip([*keeps[1:], 0], _WITH_ONE_LESS[1:], strict=True):
+        smaller, chances = chances, chances.take(first, axis=0)
+        for rows in others:
+            chances[: len(rows)] += smaller.take(rows, axis=0)
+        chances /= 6
+        chances += own
+    return chances
+
+
 def keeps_with(rolls_left: int, stop: Worths) -> list[Worths]:
     """What each keep is worth with so many rolls left, given what it is worth to end on a roll."""
     keeps = worth_of_keeps(stop)

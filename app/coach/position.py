@@ -15,6 +15,7 @@ from app.game.game import ROUNDS, Game
 from app.game.scoring import BOXES, FIVE_KIND_BONUS, UPPER_BONUS, UPPER_TARGET, Box
 
 NOTICEABLE = 0.05  # Points. Moves that differ by less are as good as each other.
+_BONUSES = (FIVE_KIND_BONUS, UPPER_BONUS)
 _DECIDES = 0.25  # Points by which another move must lead, for a bonus to be named as the reason.
 _SAME_CHANCE = 1e-9
 _WIN = 1e6  # A win in points, where both count and the win comes first.
@@ -38,8 +39,10 @@ class Position:
     def __init__(self, game: Game) -> None:
         self.game = game
         self._table = table_for(game.joker)
-        self._state = st.of_card(game.card)
-        self._ways = Ways.of(self._table, self._state)
+        state = st.of_card(game.card)
+        # As it is, and as it would be without each of _BONUSES.
+        states = [state, st.with_bonus(state, False), st.with_upper_sum(state, UPPER_TARGET)]
+        self._ways = Ways.of(self._table, np.concatenate(states))
         self._ends_card = game.last_round and game.rounds < ROUNDS
 
     @cached_property
@@ -49,13 +52,13 @@ class Position:
         moves = Outlook(game.card).moves(game.dice, game.rolls_left)
         if not (self._ends_card or self._wins is not None):
             return [Option(move, move.worth) for move in moves]
-        points = self._valued(moves, self._points(self._ways))
+        points = self._valued(moves, self._points)[:, 0].tolist()
         options = [
             Option(move, game.card.total + it) for move, it in zip(moves, points, strict=True)
         ]
         if (
             self._wins is not None
-            and np.ptp(wins := self._valued(moves, self._wins)) > _SAME_CHANCE
+            and np.ptp(wins := self._valued(moves, self._wins)[:, 0].tolist()) > _SAME_CHANCE
         ):
             options = [it._replace(wins=chance) for it, chance in zip(options, wins, strict=True)]
         return sorted(options, key=lambda it: (-round(it.wins or 0, 9), -round(it.points, 4)))
@@ -71,16 +74,11 @@ class Position:
 
     def endings(self, keep: Dice) -> list[Ending]:
         """Each roll that the turn may end on after this keep, with perfect play from there."""
-        worth = self._points(self._ways)
-        if self.options[0].wins is not None and self._wins is not None:
-            worth = worth + self._wins * _WIN
-        best = best_ways(worth)[:, 0]
-        chances = final_rolls(worth[best], keep, self.game.rolls_left)[:, 0]
+        stops, endings = self._stops
+        chances = final_rolls(stops, keep, self.game.rolls_left)[:, 0].tolist()
         return [
-            Ending(
-                dice, chance, BOXES[BOX_OF_WAY[way]], int(self._ways.gain[way, 0]), worth[way, 0]
-            )
-            for dice, chance, way in zip(ROLLS, chances.tolist(), best, strict=True)
+            Ending(dice, chance, box, gain, worth)
+            for chance, (dice, box, gain, worth) in zip(chances, endings, strict=True)
             if chance
         ]
 
@@ -88,22 +86,29 @@ class Position:
         """The bonus without which another move would be best, if there is one."""
         if self.options[0].wins is not None:
             return None
-        moves = [option.move for option in self.options]
-        without = {
-            FIVE_KIND_BONUS: st.with_bonus(self._state, False),
-            UPPER_BONUS: st.with_upper_sum(self._state, UPPER_TARGET),
-        }
-        regrets = {}
-        for bonus, state in without.items():
-            points = self._valued(moves, self._points(Ways.of(self._table, state)))
-            regrets[bonus] = max(points) - points[0]
-        most = max(regrets, key=regrets.__getitem__)
-        return most if regrets[most] > _DECIDES else None
+        points = self._valued([option.move for option in self.options], self._points)[:, 1:]
+        regrets = points.max(axis=0) - points[0]
+        return _BONUSES[regrets.argmax()] if regrets.max() > _DECIDES else None
 
-    def _points(self, ways: Ways) -> Floats:
+    @cached_property
+    def _stops(self) -> tuple[Floats, list[tuple[Dice, Box, int, float]]]:
+        """What it is worth to end on each roll, and the box that it would go in."""
+        worth = self._points[:, :1]
+        if self.options[0].wins is not None and self._wins is not None:
+            worth = worth + self._wins * _WIN
+        best = best_ways(worth)[:, 0]
+        boxes = [BOXES[box] for box in BOX_OF_WAY[best].tolist()]
+        gains = self._ways.gain[best, 0].astype(int).tolist()
+        return worth[best], list(zip(ROLLS, boxes, gains, worth[best, 0].tolist(), strict=True))
+
+    @cached_property
+    def _points(self) -> Floats:
         """What each way adds to the final total."""
-        gain = ways.gain.astype(float)
-        return gain if self._ends_card else np.add(gain, self._table.to_come(ways.after))
+        gain, after = self._ways
+        points: Floats = np.add(
+            gain, 0 if self._ends_card else self._table.to_come(after), dtype=float
+        )
+        return points
 
     @cached_property
     def _wins(self) -> Floats | None:
@@ -115,12 +120,14 @@ class Position:
         shares = {it: game.share_of_win(game.card.total + it) if it >= 0 else -1 for it in {*gains}}
         return np.array([[shares[gain]] for gain in gains], float)
 
-    def _valued(self, moves: list[Move], worth: Floats) -> list[float]:
+    def _valued(self, moves: list[Move], worth: Floats) -> Floats:
         """What each move is worth, given what each way is."""
         game = self.game
-        keeps = keeps_with(max(game.rolls_left, 1), worth[best_ways(worth)[:, 0]])
+        keeps = keeps_with(max(game.rolls_left, 1), np.take_along_axis(worth, best_ways(worth), 0))
         ways = WAY_OF_ROLL[:, ROW[tuple(sorted(game.dice))]]
-        return [
-            float(worth[ways[BOXES.index(box)], 0] if box else keeps[len(keep)][ROW[keep], 0])
-            for _, box, keep in moves
-        ]
+        return np.array(
+            [
+                worth[ways[BOXES.index(box)]] if box else keeps[len(keep)][ROW[keep]]
+                for _, box, keep in moves
+            ]
+        )

@@ -1,14 +1,15 @@
 """Why a move is good, as facts for a page to word. Each follows from the solver's figures."""
 
 from collections import defaultdict
-from itertools import combinations_with_replacement
+from functools import cache
 from typing import Literal, NamedTuple
 
+from app.coach.keeps import KEEPS, ROLLS
 from app.coach.position import Ending, Option, Position
 from app.game import scoring
 from app.game.card import Card
-from app.game.dice import FACES, POSITIONS, Dice
-from app.game.scoring import FIVE_KIND_BONUS, LOWER, UPPER, Box
+from app.game.dice import POSITIONS, Dice
+from app.game.scoring import FIVE_KIND_BONUS, FIVES_ALIKE, LOWER, UPPER, Box
 
 _ON_COURSE = 3  # Three of each face make 63.
 _LONG_SHOT, _UNLIKELY = 0.05, 0.15
@@ -46,15 +47,16 @@ def aims(position: Position, keep: Dice) -> Aims:
     promise: dict[Box | None, float] = defaultdict(float)
     good = [it for it in endings if it.gain and it.worth >= average - 1e-6]
     for ending in good:
-        promise[_aim_of(card, ending)] += ending.chance * (ending.worth - average + 1e-6)
+        promise[_aim_of(ending)] += ending.chance * (ending.worth - average + 1e-6)
     boxes = sorted(promise, key=lambda box: -promise[box])[:2]
     points = sum(it.chance * it.gain for it in endings)
     if not boxes or _is_sure(card, keep, boxes[0]):
         return Aims([], None, boxes[0] if boxes else None, points)
     goals: list[tuple[Goal, float]] = []
     for box in boxes:
-        goal = _goal(card, keep, box, [it for it in good if _aim_of(card, it) == box])
-        chance = sum(it.chance for it in endings if _meets(card, it.dice, goal))
+        goal = _goal(card, keep, box, [it for it in good if _aim_of(it) == box])
+        rolls = _rolls_that_meet(card, goal)
+        chance = sum(it.chance for it in endings if it.dice in rolls)
         goals.append((goal, chance))
     minor = promise[boxes[-1]] < promise[boxes[0]] * _WORTH_NAMING and goals[0][1] > _UNLIKELY
     if minor or _is_sure(card, keep, boxes[-1]):
@@ -62,7 +64,8 @@ def aims(position: Position, keep: Dice) -> Aims:
     goals.sort(key=lambda it: -it[1])
     if goals[1:] and goals[1][1] < _LONG_SHOT and goals[1][0].box:
         goals.pop()
-    missed = [it for it in endings if not any(_meets(card, it.dice, goal) for goal, _ in goals)]
+    met = set[Dice]().union(*(_rolls_that_meet(card, goal) for goal, _ in goals))
+    missed = [it for it in endings if it.dice not in met]
     fallback = _most_often_in(missed)
     return Aims(goals, None if fallback == goals[0][0].box else fallback, None, points)
 
@@ -83,14 +86,14 @@ def grounds(position: Position, option: Option) -> Grounds:
     return Grounds("only" if len(offers) == 1 else "pays_most" if offers[box] else "cheapest")
 
 
-def _aim_of(card: Card, ending: Ending) -> Box | None:
-    return None if scoring.five_kind_bonus(ending.dice, card.written) else ending.box
+def _aim_of(ending: Ending) -> Box | None:
+    return None if ending.gain >= FIVE_KIND_BONUS else ending.box
 
 
 def _is_sure(card: Card, keep: Dice, box: Box | None) -> bool:
     """Whether these dice score in that lower box, however the others fall."""
-    others = combinations_with_replacement(FACES, len(POSITIONS) - len(keep))
-    return box in LOWER and all(_meets(card, (*keep, *rest), Goal(box)) for rest in others)
+    rolls = (tuple(sorted(keep + rest)) for rest in KEEPS[len(POSITIONS) - len(keep)])
+    return box in LOWER and _rolls_that_meet(card, Goal(box)).issuperset(rolls)
 
 
 def _goal(card: Card, keep: Dice, box: Box | None, good: list[Ending]) -> Goal:
@@ -107,13 +110,19 @@ def _goal(card: Card, keep: Dice, box: Box | None, good: list[Ending]) -> Goal:
     return goal if goal.bonus else goal_of(min(fewest, _ON_COURSE))
 
 
-def _meets(card: Card, dice: Dice, goal: Goal) -> bool:
-    if goal.box is None:
-        return scoring.five_alike(dice)
+def _rolls_that_meet(card: Card, goal: Goal) -> frozenset[Dice]:
+    if not goal.box:
+        return FIVES_ALIKE
+    rolls = _usual_rolls(goal.box, goal.at_least)
     if goal.box in UPPER:
-        return dice.count(UPPER.index(goal.box) + 1) >= goal.at_least
-    points = card.offers(dice) if scoring.five_alike(dice) else scoring.usual_points(dice)
-    return bool(points.get(goal.box))
+        return rolls
+    return rolls - FIVES_ALIKE | {it for it in FIVES_ALIKE if card.offers(it).get(goal.box)}
+
+
+@cache
+def _usual_rolls(box: Box, at_least: int) -> frozenset[Dice]:
+    fewest = at_least * (UPPER.index(box) + 1) if at_least else 1
+    return frozenset(dice for dice in ROLLS if scoring.usual_points(dice)[box] >= fewest)
 
 
 def _most_often_in(endings: list[Ending]) -> Box | None:

@@ -49,11 +49,11 @@ def test_a_keep_for_the_100_names_it_and_chance():
 def test_the_35_is_named_when_another_move_would_be_best_without_it():
     needs_four = alone(*all_but("2s", "4k", instead=["11234 1s"]), "22256 22256")
     assert advise(needs_four).moves[0].aims.goals[0][0] == Goal(Box.TWOS, 4, 35)
-    decides = alone(*all_but("2s", "6s", "3k", instead=["12346 5k"]), "11111 22222 66654")
+    decides = alone(*all_but("2s", "6s", "3k", instead=["12346 5k"]), "11111 22222 66642")
     assert (advise(decides).moves[0].option.move.box, advise(decides).bonus) == (Box.SIXES, 35)
     earned = alone(
         *all_but("2s", "6s", "3k", instead=["12346 5s", "12356 4s", "12346 5k"]),
-        "11111 22222 66654",
+        "11111 22222 66642",
     )
     assert advise(earned).bonus is None
 
