@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+POT ?= .venv/messages.pot
+MARKERS := -k 'Message counted:1,2 Refused BadInput IllegalMove BadRecord NotYours SeatTaken Stale'
 NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("Tactics needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")
 
-.PHONY: run test lint bench fuzz
+.PHONY: run test lint bench fuzz messages
 
 run: .venv/.has-app
 	@$(BIN)/tactics $(ARGS)
@@ -21,6 +23,12 @@ bench: .venv/.has-bench
 
 fuzz: .venv/.has-test
 	$(BIN)/pytest --hypothesis-profile=long -m hypothesis $(ARGS)
+
+# Brings every catalogue up to date with the source. NEW=it also starts one for that language.
+messages: .venv/.has-app
+	$(BIN)/pybabel -q extract -F pyproject.toml $(MARKERS) --add-location=file --project=Tactics -o $(POT) .
+	$(if $(NEW),$(BIN)/pybabel -q init -i $(POT) -d app/translations -l $(subst -,_,$(NEW)))
+	$(BIN)/pybabel -q update -i $(POT) -d app/translations --ignore-obsolete --ignore-pot-creation-date
 
 # An environment that an older Python left behind is made anew.
 .venv/.python:

@@ -2,16 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-from app.coach.moves import Move
 from app.coach.position import Option, Position
 from app.coach.reasons import Aims, Grounds, aims, grounds
-from app.coach.review import COSTLY, Step, review_of
+from app.coach.review import COSTLY, Miss, Step, review_of
 from app.game.dice import Dice
 from app.game.game import Game
 from app.game.scoring import Box
 
+Grade = Literal["best", "close", "costly"]
+
 _SHOWN = 3
-_COSTLY_CHANCE = 0.02
 _WORTH_A_WORD = 5  # Points.
 
 
@@ -28,7 +28,7 @@ class Advice(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    grade: Literal["best", "close", "costly"]
+    grade: Grade
     tried: Rated
     advice: Advice
 
@@ -40,19 +40,17 @@ def advise(game: Game) -> Advice:
 def judge(game: Game, box: Box | None, keep: Dice) -> Verdict:
     """Of filling that box, or with none, of rolling with those faces kept."""
     position = Position(game)
-    best, tried = position.options[0], _rated(position, position.option(box, keep))
-    close = tried.behind < COSTLY
-    if best.wins is not None and tried.option.wins is not None:
-        close = best.wins - tried.option.wins < _COSTLY_CHANCE
-    is_best = position.is_best(tried.option)
-    return Verdict("best" if is_best else "close" if close else "costly", tried, _advice(position))
+    tried = position.option(box, keep)
+    miss = Miss.of(position, tried)
+    grade: Grade = "best" if not miss else "close" if miss.weight < COSTLY else "costly"
+    return Verdict(grade, _rated(position, tried), _advice(position))
 
 
-def slip(game: Game, seat: int) -> tuple[Step, Move] | None:
-    """The worst choice of this seat's last turn and the better move, if it is worth a word."""
+def slip(game: Game, seat: int) -> tuple[Step, Miss] | None:
+    """The worst choice of this seat's last turn, if it is worth a word."""
     review = review_of(game, seat, first_round=max(game.played[seat], 1))
-    worst = next((step for step in review.mistakes if step.cost >= _WORTH_A_WORD), None)
-    return (worst, better) if worst and (better := review.better(worst)) else None
+    misses = ((step, review.misses[step]) for step in review.mistakes)
+    return next((it for it in misses if it[1].weight >= _WORTH_A_WORD), None)
 
 
 def _advice(position: Position) -> Advice:
@@ -60,7 +58,7 @@ def _advice(position: Position) -> Advice:
     return Advice(
         [_rated(position, option) for option in position.options[:_SHOWN]],
         grounds(position, best) if best.move.box else None,
-        position.deciding_bonus(),
+        position.deciding_bonus and position.deciding_bonus[0],
     )
 
 

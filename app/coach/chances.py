@@ -30,9 +30,10 @@ def chances_by_turn(game: Game) -> list[list[float]]:
 
 
 def deciding_turn(game: Game, by_turn: Sequence[Sequence[float]]) -> int:
-    """The turn, from 0, that raised the winners' chance the most."""
-    theirs = [sum(moment[seat] for seat in game.winners) for moment in by_turn]
-    return int(np.argmax(np.diff(theirs)))
+    """The turn, from 0, that raised the winner's chance the most. For a tie, the last."""
+    if game.winners[1:]:
+        return len(game.turns) - 1
+    return int(np.argmax(np.diff([moment[game.winners[0]] for moment in by_turn])))
 
 
 def _chances(game: Game, moments: Sequence[Sequence[int]]) -> list[list[float]]:
@@ -47,14 +48,22 @@ def _chances(game: Game, moments: Sequence[Sequence[int]]) -> list[list[float]]:
     }
     left = [game.rounds - turns for _, turns in wanted]
     totals = final_totals(cards, left, fine=[each in behind for each in wanted])
+    card_of = dict(zip(wanted, cards, strict=True))
     reached = np.flatnonzero(totals.any(axis=0))
     totals_of = dict(zip(wanted, totals[:, reached], strict=True))
     found = np.zeros((len(moments), len(game.seats)))
     for row, moment in zip(found, moments, strict=True):
         firsts = _firsts(np.array([totals_of[seat, moment[seat]] for seat in game.playing]))
         exact = all(game.rounds - moment[seat] <= 1 for seat in game.playing)
-        if not exact and len(firsts) > 1:
-            firsts = np.clip(firsts, _ALMOST, None)
+        if not exact:
+            held = [card_of[seat, moment[seat]] for seat in game.playing]
+            most = [
+                card.total + card.most_in(game.rounds - moment[seat])
+                for card, seat in zip(held, game.playing, strict=True)
+            ]
+            firsts = np.clip(firsts, _ALMOST, None) * np.greater_equal(
+                most, max(it.total for it in held)
+            )
         row[game.playing] = firsts / firsts.sum()
     shares: list[list[float]] = found.tolist()
     return shares

@@ -91,7 +91,8 @@ def final_rolls(stop: Floats, keep: Dice, rolls_left: int) -> Floats:
         kept = gathered(np.broadcast_to(rolling, best.shape), best, _STARTS[-1])
         *rerolls, stops = np.split(kept, _STARTS[1:-1])
         ended, rolling = ended + stops, chance_of_rolls(rerolls)
-    return ended + rolling
+    final: Floats = ended + rolling
+    return final
 
 
 def gathered(chances: Floats, rows: Ints, size: int) -> Floats:

@@ -17,6 +17,7 @@ from app.game.scoring import BOXES, FIVE_KIND_BONUS, UPPER_BONUS, UPPER_TARGET, 
 NOTICEABLE = 0.05  # Points. Moves that differ by less are as good as each other.
 _BONUSES = (FIVE_KIND_BONUS, UPPER_BONUS)
 _DECIDES = 0.25  # Points by which another move must lead, for a bonus to be named as the reason.
+_NOISE = 3e-4
 _SAME_CHANCE = 1e-9
 _WIN = 1e6  # A win in points, where both count and the win comes first.
 
@@ -51,6 +52,8 @@ class Position:
         game = self.game
         moves = Outlook(game.card).moves(game.dice, game.rolls_left)
         if not (self._ends_card or self._wins is not None):
+            # Rounding must not put a keep before a box that is as good.
+            moves = sorted(moves, key=lambda move: -round(move.worth + _NOISE * bool(move.box), 4))
             return [Option(move, move.worth) for move in moves]
         points = self._valued(moves, self._points)[:, 0].tolist()
         options = [
@@ -82,13 +85,17 @@ class Position:
             if chance
         ]
 
-    def deciding_bonus(self) -> int | None:
-        """The bonus without which another move would be best, if there is one."""
+    @cached_property
+    def deciding_bonus(self) -> tuple[int, Move] | None:
+        """The bonus without which another move would be best, and that move."""
         if self.options[0].wins is not None:
             return None
-        points = self._valued([option.move for option in self.options], self._points)[:, 1:]
+        moves = [option.move for option in self.options]
+        points = self._valued(moves, self._points)[:, 1:]
         regrets = points.max(axis=0) - points[0]
-        return _BONUSES[regrets.argmax()] if regrets.max() > _DECIDES else None
+        if regrets[which := regrets.argmax()] <= _DECIDES:
+            return None
+        return _BONUSES[which], moves[points[:, which].argmax()]
 
     @cached_property
     def _stops(self) -> tuple[Floats, list[tuple[Dice, Box, int, float]]]:

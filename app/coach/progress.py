@@ -48,17 +48,19 @@ def weakness(games: Sequence[Played]) -> Weakness | None:
     for each in games:
         for step in each.review.mistakes:
             cases.setdefault(_fault(each.review, step), []).append((each, step))
+
+    def cost(case: tuple[Played, Step]) -> float:
+        return case[0].review.misses[case[1]].points
+
     found = (
-        Weakness(
-            fault, sum(step.cost for _, step in its), len(its), *max(its, key=lambda it: it[1].cost)
-        )
+        Weakness(fault, sum(map(cost, its)), len(its), *max(its, key=cost))
         for fault, its in cases.items()
     )
     return max(found, key=lambda it: it.cost, default=None)
 
 
 def _fault(review: Review, step: Step) -> Fault:
-    chosen, better = step.chosen, review.better(step) or step.best
+    chosen, better = step.chosen, review.misses[step].move
     if chosen.box and better.box:
         return Fault.SPENT_CHANCE if chosen.box == Box.CHANCE else Fault.WRONG_BOX
     if chosen.box or better.box:

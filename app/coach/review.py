@@ -9,7 +9,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from app.coach.moves import Move, Outlook
-from app.coach.position import NOTICEABLE, Position
+from app.coach.position import NOTICEABLE, Option, Position
 from app.coach.tables import table_for
 from app.game.card import Card
 from app.game.dice import Dice, faces_at
@@ -38,6 +38,28 @@ class Step(NamedTuple):
         return self.cost >= NOTICEABLE
 
 
+class Miss(NamedTuple):
+    """The better move, and what was lost by not making it."""
+
+    move: Move
+    points: float
+    wins: float = 0  # Of the chance of winning, on the game's last turn.
+
+    @classmethod
+    def of(cls, position: Position, chosen: Option) -> "Miss | None":
+        if position.is_best(chosen):
+            return None
+        best = position.options[0]
+        return cls(
+            best.move, max(best.points - chosen.points, 0), (best.wins or 0) - (chosen.wins or 0)
+        )
+
+    @property
+    def weight(self) -> float:
+        """In points, or in points of the chance of winning where that was at stake."""
+        return 100 * self.wins or self.points
+
+
 @dataclass(frozen=True)
 class Review:
     """One seat's game."""
@@ -48,8 +70,7 @@ class Review:
     cards: tuple[Card, ...] = ()  # At the start, and after each round.
     turns: tuple[int, ...] = ()  # For each round, the number of its turn in the game, from 0.
     by_computer: frozenset[int] = frozenset()  # The rounds that the computer played.
-    # Where more than points was at stake, the better move, or None if the step's own was right.
-    endgame: Mapping[Step, Move | None] = field(default_factory=dict)
+    misses: Mapping[Step, Miss] = field(default_factory=dict)
 
     @property
     def luck(self) -> float:
@@ -71,20 +92,31 @@ class Review:
     @property
     def mistakes(self) -> list[Step]:
         """A person's, the costliest first."""
-        return sorted(filter(self.better, self.own_steps), key=lambda step: -step.cost)
+        mistakes = (step for step in self.own_steps if step in self.misses)
+        return sorted(mistakes, key=lambda step: -self.misses[step].weight)
 
     @property
     def lost(self) -> float:
         """The points that those cost."""
-        return sum(step.cost for step in self.mistakes)
+        return sum(self.misses[step].points for step in self.mistakes)
 
     @property
     def costliest(self) -> list[Step]:
         return self.mistakes[:3]
 
-    def better(self, step: Step) -> Move | None:
-        """What the coach would have played instead, if this step was a mistake."""
-        return self.endgame.get(step, step.best) if step.was_mistake else None
+    @property
+    def costly(self) -> list[Step]:
+        return [step for step in self.mistakes if self.misses[step].weight >= COSTLY]
+
+    @property
+    def for_the_end(self) -> float:
+        """The part of `cost` that was no mistake, since the game was about to end."""
+        spared = (
+            step.cost - self.misses[step].points if step in self.misses else step.cost
+            for step in self.steps
+            if step.was_mistake
+        )
+        return max(sum(spared), 0)
 
 
 def review(game: Game) -> list[Review]:
@@ -101,13 +133,17 @@ def review_of(game: Game, seat: int, first_round: int = 1) -> Review:
     steps: list[Step] = []
     for index in range(first_round - 1, 0 if game.real_dice else len(turns)):
         steps += _steps(index + 1, turns[index], Outlook(cards[index]), expected[index])
-    endgame = {
-        step: _better(game.as_it_stood(numbers[-1], step.number), step.chosen)
-        for step in steps
-        if step.round == game.rounds and step.was_mistake
-    }
+    misses = {}
+    for step in steps:
+        if step.round == game.rounds:  # Here the end of the game counts, and not only points.
+            position = Position(game.as_it_stood(numbers[-1], step.number))
+            miss = Miss.of(position, position.option(step.chosen.box, step.chosen.keep))
+        else:
+            miss = Miss(step.best, step.cost) if step.was_mistake else None
+        if miss:
+            misses[step] = miss
     by_computer = frozenset(number for number, turn in enumerate(turns, 1) if turn.by_computer)
-    return Review(cards[-1].total, expected, steps, tuple(cards), numbers, by_computer, endgame)
+    return Review(cards[-1].total, expected, steps, tuple(cards), numbers, by_computer, misses)
 
 
 def played_best(game: Game, reviews: list[Review]) -> list[int]:
@@ -120,11 +156,6 @@ def played_best(game: Game, reviews: list[Review]) -> list[int]:
 def leaders(figures: list[float]) -> list[int]:
     """The seats with the highest figure, or too near it to tell apart."""
     return [seat for seat, figure in enumerate(figures) if max(figures) - figure < NOTICEABLE]
-
-
-def _better(game: Game, chosen: Move) -> Move | None:
-    position = Position(game)
-    return None if position.is_best(position.option(*chosen[1:])) else position.options[0].move
 
 
 def _fill(card: Card, turn: Turn) -> Card:

@@ -7,11 +7,23 @@ from typing import NamedTuple
 from app.game import scoring
 from app.game.dice import Dice
 from app.game.errors import IllegalMove
-from app.game.scoring import JOKER_VALUES, UPPER, Box, Joker, Points
+from app.game.scoring import (
+    BOXES,
+    FIVE_KIND_BONUS,
+    FIXED_POINTS,
+    JOKER_VALUES,
+    UPPER,
+    UPPER_BONUS,
+    Box,
+    Joker,
+    Points,
+)
 from app.game.words import Message
 
 # For every box, one of these scores as much as any roll can.
 _BEST_ROLLS = (*scoring.FIVES_ALIKE, (2, 3, 4, 5, 6), (5, 5, 6, 6, 6))
+_MOST = {box: FIXED_POINTS.get(box, max(map(sum, _BEST_ROLLS))) for box in BOXES}
+_FILLED = Message("That box is already filled. Pick an open one.")
 
 
 class Card(NamedTuple):
@@ -56,6 +68,17 @@ class Card(NamedTuple):
         fills = (self.fill(dice, box) for dice in _BEST_ROLLS for box in self.offers(dice))
         return max((card.total - self.total for card in fills), default=0)
 
+    def most_in(self, turns: int) -> int:
+        """No less than so many more turns could add."""
+        boxes = sorted((_MOST[box] for box in BOXES if box not in self.written), reverse=True)
+        scratched = self.written.get(Box.FIVE_KIND) == 0
+        bonuses = UPPER_BONUS - self.upper_bonus + (0 if scratched else turns * FIVE_KIND_BONUS)
+        return sum(boxes[:turns]) + bonuses if turns else 0
+
+    def check_open(self, box: Box) -> None:
+        if box in self.written:
+            raise IllegalMove(_FILLED)
+
     def fill(self, dice: Dice, box: Box) -> "Card":
         return self.fill_all([(dice, box)])
 
@@ -64,7 +87,7 @@ class Card(NamedTuple):
         written, bonus = {**self.written}, self.five_kind_bonus
         for dice, box in entries:
             if box in written:
-                raise IllegalMove("That box is already filled. Pick an open one.")
+                raise IllegalMove(_FILLED)
             points = scoring.usual_points(dice)
             if dice in scoring.FIVES_ALIKE:  # No other roll brings a Joker or a bonus.
                 points = scoring.offers(dice, written, self.joker)

@@ -17,9 +17,7 @@ def join(game: Game, newcomer: Seat) -> Game:
     if seat is not None:
         raise IllegalMove("%(name)s is already playing. Names must differ.", name=newcomer.name)
     if len(game.seats) == game.mode.max_seats:
-        raise IllegalMove(
-            "%(mode)s seats at most %(most)s players.", mode=game.mode.name, most=len(game.seats)
-        )
+        raise IllegalMove(game.mode.no_more_seats)
     return _changed(
         game,
         seats=(*game.seats, newcomer),

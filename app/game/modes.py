@@ -33,6 +33,12 @@ class Mode:
     joker: Joker
     labels: Mapping[Box, str] = field(hash=False)
 
+    @property
+    def no_more_seats(self) -> Message:
+        return Message(
+            "%(mode)s seats at most %(most)s players.", mode=self.name, most=self.max_seats
+        )
+
 
 TACTICS = Mode(
     id="tactics",

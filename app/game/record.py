@@ -1,4 +1,4 @@
-"""A game as text, for the cookie and the database. docs/architecture.md gives the format."""
+"""A game as text, for the cookie and the database. docs/formats.md gives the format."""
 
 import re
 
@@ -9,7 +9,7 @@ from app.game.modes import MODES
 from app.game.names import MAX_NAME
 from app.game.roll_off import Throw
 from app.game.scoring import JOKERS
-from app.game.seats import Kind, Seat, check_table
+from app.game.seats import Kind, check_table, seat_of
 from app.game.turn import (
     PACKED_PATTERN,
     ROLLS_PATTERN,
@@ -101,7 +101,7 @@ def parse(text: str) -> Game:
         id=part["id"],
         mode=MODES[part["mode"]],
         joker=JOKERS[part["joker"]],
-        seats=tuple(Seat(name, Kind(kind)) for kind, name in _pairs(part["seats"], "\t")),
+        seats=tuple(seat_of(name, Kind(kind)) for kind, name in _pairs(part["seats"], "\t")),
         first=int(part["first"]),
         roll_off=tuple(
             Throw(int(seat), from_digits(faces)) for seat, faces in _pairs(part["roll_off"], ",")

@@ -53,26 +53,31 @@ def fives_alike(card: Card, box: Box) -> dict[Dice, int]:
     }
 
 
-def amend(game: Game, seat: int, box: Box, points: int | Dice, to: Box | None = None) -> Game:
-    """Change a filled box to these points, or these dice. With `to`, move it to that open box."""
-    before, to = card_before(game, seat, box), to or box
-    if to != box and to in game.cards[seat].written:
-        raise IllegalMove("That box is already filled. Pick an open one.")
-    own = [number for number, each in enumerate(game.seats_of_turns) if each == seat]
-    number = next(number for number in own if game.turns[number].box == box)
-    old = game.turns[number]
+def amend(game: Game, seat: int, box: Box, points: int, to: Box | None = None) -> Game:
+    """Change a filled box to these points. With `to`, move it to that open box."""
+    before, old = card_before(game, seat, box), game.turns[_turn_in(game, seat, box)]
     # The dice stay if they make these points, so five alike keeps its bonus in another box.
-    same_dice = before.offers(old.dice).get(to) == points
-    if isinstance(points, int):
-        dice = old.dice if same_dice else _stand_in(game, before, to, points)
+    same = before.offers(old.dice).get(to or box) == points
+    return amend_dice(
+        game, seat, box, old.dice if same else _stand_in(game, before, to or box, points), to
+    )
+
+
+def amend_dice(game: Game, seat: int, box: Box, dice: Dice, to: Box | None = None) -> Game:
+    """`amend` to whatever these dice score."""
+    card_before(game, seat, box)
+    if (to := to or box) != box:
+        game.cards[seat].check_open(to)
+    old = game.turns[number := _turn_in(game, seat, box)]
+    if dice == old.dice and old.rolls:
+        new = Turn.of(old.rolls, to, by_computer=old.by_computer)
+    elif old.by_computer:
+        new = Turn.of([Roll(dice)], to, by_computer=True)
     else:
-        dice = points
-    new = Turn.written_as(dice, to)
-    if old.by_computer or (same_dice and old.rolls):
-        new = Turn.of(old.rolls if same_dice else [Roll(dice)], to, by_computer=old.by_computer)
-    amended = game.edited(turns=(*game.turns[:number], new, *game.turns[number + 1 :]))
-    _check_other_entries(game, seat, amended.turns_of(seat))
-    return amended
+        new = Turn.written_as(dice, to)
+    after = game.edited(turns=(*game.turns[:number], new, *game.turns[number + 1 :]))
+    _check_other_entries(game, seat, after.turns_of(seat))
+    return after
 
 
 def amended(before: Game, after: Game) -> tuple[int, Box] | None:
@@ -92,6 +97,12 @@ def card_before(game: Game, seat: int, box: Box) -> Card:
         raise IllegalMove("That box is still open, so there is nothing to change.")
     entries = endings(game.turns_of(seat))
     return Card(game.joker).fill_all(entries[: [each for _, each in entries].index(box)])
+
+
+def _turn_in(game: Game, seat: int, box: Box) -> int:
+    """The number of the turn that filled this box."""
+    turns = enumerate(zip(game.seats_of_turns, game.turns, strict=True))
+    return next(number for number, (its, turn) in turns if (its, turn.box) == (seat, box))
 
 
 def _check_other_entries(game: Game, seat: int, turns: tuple[Turn, ...]) -> None:
@@ -118,8 +129,7 @@ def _rolls_by_points(card: Card, box: Box) -> dict[int, Dice]:
 
 
 def _stand_in(game: Game, card: Card, box: Box, points: int) -> Dice:
-    if box in card.written:
-        raise IllegalMove("That box is already filled. Pick an open one.")
+    card.check_open(box)
     rolls = _rolls_by_points(card, box)
     if points not in rolls:
         raise IllegalMove(

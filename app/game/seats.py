@@ -1,7 +1,7 @@
 """Who sits at the table."""
 
 import re
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from enum import StrEnum
 from itertools import count
 from typing import NamedTuple
@@ -20,6 +20,11 @@ class Kind(StrEnum):
 
 
 LEVELS = (Kind.CASUAL, Kind.SHARP, Kind.PERFECT)
+_NAMES = {
+    Kind.CASUAL: Message("Casual Bot"),
+    Kind.SHARP: Message("Sharp Bot"),
+    Kind.PERFECT: Message("Perfect Bot"),
+}
 
 
 class Seat(NamedTuple):
@@ -29,6 +34,10 @@ class Seat(NamedTuple):
     @property
     def is_computer(self) -> bool:
         return self.kind != Kind.HUMAN
+
+
+def seat_of(name: str, kind: Kind) -> Seat:
+    return Seat(name if kind == Kind.HUMAN else worded(name), kind)
 
 
 class BadRows(BadInput):
@@ -63,7 +72,7 @@ def read_seats(
         elif skip_blank and not tidy(name):
             continue
         try:
-            seats[row] = Seat(read_name(name), Kind(kind))
+            seats[row] = seat_of(read_name(name), Kind(kind))
         except BadInput as fault:
             faults[row] = fault.message
             continue
@@ -104,10 +113,31 @@ def check_no_swap(before: Sequence[Seat], after: Sequence[Seat]) -> None:
 
 def computer_name(kind: Kind, taken: Container[str] = ()) -> str:
     """The first name for this level whose `name_key` is not taken."""
-    names = (f"{kind.title()} Bot" + (f" {n}" if n > 1 else "") for n in count(1))
+    names = (_numbered(_NAMES[kind], number) for number in count(1))
     return next(name for name in names if name_key(name) not in taken)
+
+
+def worded(name: str) -> str:
+    """A computer's name. One that was generated is a Message, which a page can translate."""
+    base, number = _without_number(name)
+    return next((_numbered(it, number) for it in _NAMES.values() if it == base), name)
+
+
+def unworded(name: str, say: Callable[[str], str]) -> str:
+    """The reverse of `say(worded(name))`, for a name that comes back in a form."""
+    base, number = _without_number(tidy(name))
+    return next((_numbered(it, number) for it in _NAMES.values() if say(it) == base), name)
+
+
+def _numbered(name: Message, number: int) -> Message:
+    return Message("%(name)s %(number)s", name=name, number=number) if number > 1 else name
+
+
+def _without_number(name: str) -> tuple[str, int]:
+    found = re.fullmatch("(.*) ([2-9]|1[0-9])", name)
+    return (found[1], int(found[2])) if found else (name, 1)
 
 
 def _needs_naming(name: str, kind: Kind) -> bool:
     others = [computer_name(level) for level in LEVELS if level != kind]
-    return not name or re.sub(r" \d+$", "", name) in others
+    return not name or _without_number(name)[0] in others

@@ -6,7 +6,7 @@ from typing import Any
 from flask import Flask
 
 from app.settings import ROOT
-from app.web import errors, language, security, templating, urls, waiting_room
+from app.web import catalogues, errors, language, security, templating, urls, waiting_room
 from app.web.store import database, signing
 from app.web.views import (
     changes,
@@ -33,7 +33,17 @@ def build(config: Mapping[str, Any]) -> Flask:
         instance_path=str(config["INSTANCE"]),
     )
     app.config.update(config)
-    for part in (templating, language, urls, signing, database, waiting_room, security, errors):
+    for part in (
+        templating,
+        catalogues,
+        language,
+        urls,
+        signing,
+        database,
+        waiting_room,
+        security,
+        errors,
+    ):
         part.init_app(app)
     table = (lobby, play, changes, scorepad, party, guests, coach, review)
     for pages in (site, *table, history, records, shelf_link):

@@ -94,8 +94,6 @@ class Draft:
 
     def _add(self, row: Seat, mode: Mode) -> int:
         if len(self.rows) >= mode.max_seats:
-            raise BadInput(
-                "%(mode)s seats at most %(most)s players.", mode=mode.name, most=mode.max_seats
-            )
+            raise BadInput(mode.no_more_seats)
         self.rows.append(row)
         return len(self.rows)

@@ -16,8 +16,9 @@ from app.game.game import NO_SUCH_SEAT, Game
 from app.game.modes import MODES
 from app.game.scorepad import read_points
 from app.game.scoring import BOXES, JOKERS
-from app.game.seats import BadRows, Kind, Seat, read_seats
+from app.game.seats import LEVELS, BadRows, Kind, Seat, read_seats, unworded
 from app.game.words import Message
+from app.web.language import say
 
 _MOST_SEATS = max(mode.max_seats for mode in MODES.values())
 MAX_ROWS = 2 * _MOST_SEATS
@@ -117,6 +118,11 @@ class AmendForm(WriteForm, SeatForm):
     to = ChoiceField({"": None, **_BOXES}, _NO_SUCH_BOX)
 
 
+class LanguageForm(MoveForm):
+    lang = StringField()
+    next = StringField()
+
+
 class CoachForm(MoveForm):
     coach = BooleanField()
 
@@ -142,7 +148,10 @@ class SeatsForm(MoveForm):
     def rows(self, kinds: Sequence[str] = ()) -> list[tuple[str, str]]:
         """(name, kind) as typed, with these kinds if the form sent none."""
         pairs = zip_longest(self.name.data, self.kind.data or kinds, fillvalue="")
-        return [(name, kind or Kind.HUMAN) for name, kind in islice(pairs, MAX_ROWS)]
+        return [
+            (unworded(name, say), kind) if kind in LEVELS else (name, kind or Kind.HUMAN)
+            for name, kind in islice(pairs, MAX_ROWS)
+        ]
 
     def checked(self) -> Self:
         if max(len(self.name.data), len(self.kind.data)) > MAX_ROWS:

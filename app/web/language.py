@@ -5,12 +5,14 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from gettext import NullTranslations
 
+import regex
 from babel import Locale, dates, lists, numbers
 from flask import Flask, g
-from flask_babel import Babel, get_locale, get_translations
+from flask_babel import get_locale, get_translations
 from markupsafe import Markup, escape
 
 from app.game.words import Message
+from app.web import catalogues
 
 # By the language's own category for an ordinal number.
 _PLACES = {
@@ -19,12 +21,13 @@ _PLACES = {
     "few": Message("%(place)srd"),
     "other": Message("%(place)sth"),
 }
+_LEFT_TO_RIGHT = regex.compile(r"\p{bc=L}")
+_RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
 
 
 def init_app(app: Flask) -> None:
-    Babel(app, default_locale="en_GB")
     app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.globals["_"] = _sentence
+    app.jinja_env.globals.update(_=_sentence, locale=locale, catalogues=catalogues)
     app.jinja_env.filters.update(
         say=say,
         listed=listed,
@@ -46,7 +49,7 @@ def say(text: object) -> str:
         words = _catalogue().gettext(text.id)
     if not text.values:
         return words
-    return words % {name: say(value) for name, value in text.values.items()}
+    return words % {name: _fitted(value) for name, value in text.values.items()}
 
 
 def listed(items: Iterable[str]) -> Markup:
@@ -54,7 +57,7 @@ def listed(items: Iterable[str]) -> Markup:
 
 
 def place(number: int) -> str:
-    category = Locale.parse(get_locale()).ordinal_form(number)
+    category = locale().ordinal_form(number)
     wording = _PLACES.get(category, _PLACES["other"])
     return say(Message(wording.id, place=number))
 
@@ -87,7 +90,19 @@ def in_tenths(number: float, *, signed: bool = False) -> str:
 def _sentence(message: str, /, **values: object) -> Markup:
     """`_` in a template: the sentence may hold markup, and the values are escaped."""
     words = Markup(_catalogue().gettext(message))
-    return words % values if "%" in words else words
+    return words % {name: _fitted(it) for name, it in values.items()} if "%" in words else words
+
+
+def _fitted(value: object) -> object:
+    """Text that runs against the page, as a name may, is kept apart from its sentence."""
+    if isinstance(value, Markup) or not isinstance(value, str):
+        return value
+    against = _LEFT_TO_RIGHT if locale().text_direction == "rtl" else _RIGHT_TO_LEFT
+    return f"\u2068{text}\u2069" if against.search(text := say(value)) else text
+
+
+def locale() -> Locale:
+    return get_locale() or Locale("en")
 
 
 def _catalogue() -> NullTranslations:

@@ -6,6 +6,7 @@ from app.game.card import Card
 from app.game.dice import Dice, Held, faces_at, positions_of
 from app.game.game import Game
 from app.game.scoring import Box, Points
+from app.web.language import say
 from app.web.marks import marks
 
 
@@ -34,7 +35,7 @@ def at(game: Game | None) -> str:
 
 
 def players(game: Game) -> list[Player]:
-    names = tuple(seat.name for seat in game.seats)
+    names = tuple(say(seat.name) for seat in game.seats)
     return [
         Player(seat, name, *mark, f"seat-{seat + 1}", card, card.total, seat in game.left)
         for seat, (name, mark, card) in enumerate(zip(names, marks(names), game.cards, strict=True))
@@ -43,7 +44,7 @@ def players(game: Game) -> list[Player]:
 
 def initial(name: str) -> str:
     """For a name as it is being typed, which may be blank."""
-    return marks((name.strip(),))[0][0] if name.strip() else ""
+    return marks((say(name).strip(),))[0][0] if name.strip() else ""
 
 
 def lines(boxes: tuple[Box, ...], card: Card, offers: Points) -> list[Line]:
@@ -80,5 +81,5 @@ def styles(game: Game | None = None) -> list[str]:
     if not game or (game.roll_off and not game.turns):
         sheets.append("roll_off")
     if game and game.coach:
-        sheets.append("advice")
+        sheets.append("chances")
     return sheets

@@ -9,21 +9,24 @@ from flask.templating import Environment
 from markupsafe import Markup
 
 from app.game import changes, roll_off, scorepad, scoring
-from app.game.dice import FACES, POSITIONS, digits, faces_at
+from app.game.dice import FACES, POSITIONS, Dice, digits, faces_at
 from app.game.game import ROUNDS
 from app.game.guide import GUIDES
 from app.game.invitation import in_groups
 from app.game.modes import MODES
-from app.game.seats import LEVELS, computer_name
+from app.game.seats import LEVELS, computer_name, worded
 from app.game.turn import MAX_ROLLS
 from app.history.players import computer_played
 from app.settings import ROOT
 from app.web import live, present
 from app.web.chart import polyline
+from app.web.language import say
 from app.web.store import current, shared
 
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
 """The theme's colour for the browser's own bars, which cannot read it from the styles."""
+
+_ASIDE = re.compile("[(（].*[)）]")
 
 
 class _Environment(Environment):
@@ -40,6 +43,7 @@ def init_app(app: Flask) -> None:
     app.jinja_env.filters.update(
         aside=_aside,
         digits=digits,
+        faces=_faces,
         in_groups=in_groups,
         isolated=_isolated,
         polyline=polyline,
@@ -58,6 +62,7 @@ def init_app(app: Flask) -> None:
         scorepad=scorepad,
         scoring=scoring,
         shared=shared,
+        worded=worded,
         FACES=FACES,
         FELT=FELT,
         GUIDES=GUIDES,
@@ -78,14 +83,19 @@ def _who_asks() -> dict[str, bool]:
 
 def _isolated(name: str) -> Markup:
     """A name whose direction of writing leaves the words around it in order."""
-    return Markup("<bdi>%s</bdi>") % name
+    return Markup("<bdi>%s</bdi>") % say(name)
+
+
+def _faces(dice: Dice) -> Markup:
+    """In the order that they lie, also in a page that reads from the right."""
+    return Markup('<bdi dir="ltr">%s</bdi>') % " ".join(map(str, dice))
 
 
 def _aside(label: str) -> str:
     """A label with its part in brackets, if it has one, set small."""
-    main, bracket, rest = label.partition("(")
-    return Markup("%s<small>(%s</small>") % (main, rest) if bracket else label
+    found = _ASIDE.search(label)
+    return Markup("%s<small>%s</small>") % (label[: found.start()], found[0]) if found else label
 
 
 def _without_aside(label: str) -> str:
-    return re.sub(r" ?\(.*\)", "", label)
+    return _ASIDE.sub("", label).strip()

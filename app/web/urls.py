@@ -4,7 +4,7 @@ import hashlib
 import mimetypes
 from pathlib import Path
 
-from flask import Flask, redirect, url_for
+from flask import Flask, redirect, request, url_for
 from werkzeug import Response
 from werkzeug.routing import BaseConverter
 
@@ -41,7 +41,8 @@ def redirect_restored_tabs(app: Flask) -> None:
     """A phone that restores a tab asks for a form's address again, with GET."""
 
     def restored_tab(mode: Mode | None = None, **_others: str) -> Response:
-        return to_table(mode) if mode else redirect(url_for("history.games"), 303)
+        page = "site.home" if request.path == "/language" else "history.games"
+        return to_table(mode) if mode else redirect(url_for(page), 303)
 
     rules = list(app.url_map.iter_rules())
     pages = {rule.rule for rule in rules if "GET" in (rule.methods or ())}

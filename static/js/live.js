@@ -1,7 +1,7 @@
 // Keeps a page up with a game that other devices play too.
 import { replay, skip, takeTurn } from "./computer.js";
 import { moving, showHolds } from "./moves.js";
-import { all, announce, one, show, unwarn, warn } from "./page.js";
+import { all, announce, one, read, show, unwarn, warn } from "./page.js";
 import { sent, unanswered } from "./requests.js";
 import { play } from "./sound.js";
 
@@ -36,7 +36,7 @@ async function update() {
 	const main = one("[data-follows]", coming ?? document);
 	const before = sent;
 	const response = await ask(main);
-	const text = await response.text();
+	const page = await read(await response.text());
 	if (response.status === 410) return location.replace(main.dataset.follows);
 	if (!response.ok && response.status !== 304) throw new Error("No news of the game");
 	if (sent !== before || busy()) return; // This device has moved meanwhile, and knows better.
@@ -44,7 +44,7 @@ async function update() {
 		main.dataset.version = response.headers.get("ETag").split('"')[1];
 		if (main.matches("[data-waiting]")) showHeld(response.headers.get("Tactics-Held"));
 	}
-	if (response.status === 200) bringIn(new DOMParser().parseFromString(text, "text/html"));
+	if (response.status === 200) bringIn(page);
 }
 
 function showHeld(keep) {

@@ -9,13 +9,22 @@ export const all = (selector, within = document) => [...within.querySelectorAll(
 // Tells the other modules of a new page, and of the move that led to it.
 export const shown = (move) => dispatchEvent(new CustomEvent("shown", { detail: move }));
 
+// Another version, or another language, needs the whole page.
+const edition = (of) => one("script", of)?.getAttribute("src") + of.documentElement.lang;
+const isForeign = (page) => edition(page) !== edition(document);
+
+// Gives the page once any further styles that it needs have arrived.
+export async function read(html) {
+	const page = new DOMParser().parseFromString(html, "text/html");
+	const isNew = (sheet) => !isForeign(page) && !one(`[href="${sheet.getAttribute("href")}"]`);
+	const add = (sheet) => new Promise((done) => (document.head.appendChild(sheet).onload = sheet.onerror = done));
+	await Promise.all(all("[rel=stylesheet]", page).filter(isNew).map(add));
+	return page;
+}
+
 // A page that came `unasked` disturbs as little as it can.
 export function show({ page, address, move, unasked }) {
-	const version = (of) => one("script", of).getAttribute("src");
-	if (version(page) !== version(document)) return location.replace(address ?? location.href);
-	for (const sheet of all("[rel=stylesheet]", page)) {
-		if (!one(`[href="${sheet.getAttribute("href")}"]`)) document.head.append(sheet);
-	}
+	if (isForeign(page)) return location.replace(address ?? location.href);
 	const focused = document.activeElement.id;
 	const phase = one("main").dataset.phase;
 	if (address && address !== location.pathname + location.search) {

@@ -1,5 +1,5 @@
 // Requests go one at a time, because each answer carries the whole game in its cookie.
-import { announce, one, warn } from "./page.js";
+import { announce, one, read, warn } from "./page.js";
 
 const TIMEOUT_MS = 10000;
 const SLOW_MS = 300;
@@ -44,7 +44,7 @@ async function ask(address, body, wantsPage, sameTurn) {
 			signal: AbortSignal.timeout?.(TIMEOUT_MS),
 		});
 		if (response.type === "opaqueredirect") return {};
-		const page = new DOMParser().parseFromString(await response.text(), "text/html");
+		const page = await read(await response.text());
 		if (!one("#page", page)) throw new Error("Not one of our pages");
 		// The table then stays as it is, so that the same tap can be made again.
 		if ((away = one("[data-away]", page))) throw new Error("The game is out of reach");

@@ -14,7 +14,9 @@ async function stayAwake() {
 function showColumns() {
 	const sheet = one("[data-sheet]");
 	const cell = one("[data-latest]") ?? one("[data-sheet] [aria-current]");
-	if (cell) sheet.scrollLeft = cell.offsetLeft + 2 * cell.offsetWidth - sheet.clientWidth;
+	if (!cell) return;
+	const [view, { left, right, width }] = [sheet, cell].map((it) => it.getBoundingClientRect());
+	sheet.scrollLeft += document.dir === "rtl" ? left - width - view.left : right + width - view.right;
 }
 
 // A celebration is not repeated for someone who comes back from the rules.

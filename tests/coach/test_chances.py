@@ -72,6 +72,7 @@ def test_only_what_is_certain_is_0_or_1():
     poor = [f"12346 {turn[-2:]}" for turn in all_but()]
     assert 0 < chances(with_cards(all_but()[:11], poor[:11]))[1] < 0.001
     assert chances(with_cards(all_but()[:12], poor[:12])) == (1, 0)
+    assert chances(with_cards(all_but()[2:], poor[2:])) == (1, 0)
     five_sixes_needed = with_cards(all_but(instead=["66665 ch"]), all_but("ch"))
     assert 0 < chances(five_sixes_needed)[1] < 0.1
 
@@ -95,3 +96,5 @@ def test_the_deciding_turn_is_the_one_that_raised_the_winners_chance_most():
     game = with_cards([*same[:11], "12346 5k", same[11]], [*same[:11], "66666 5k", same[11]])
     by_turn = chances_by_turn(game)
     assert (len(by_turn), by_turn[-1], deciding_turn(game, by_turn)) == (27, [0, 1], 23)
+    tie = with_cards(all_but(), all_but())
+    assert deciding_turn(tie, chances_by_turn(tie)) == 25

@@ -69,6 +69,7 @@ def test_every_reason_of_a_game_is_true():
             endings = final_dice(Outlook(card), best.move.keep, game.rolls_left)
             for (box, many, _), chance in aims.goals:
                 assert box not in card.written
+                assert box not in UPPER or UPPER.index(box) + 1 in (best.move.keep or range(7))
 
                 def meets(dice, box=box, many=many):
                     if box in UPPER:
@@ -84,7 +85,7 @@ def test_every_reason_of_a_game_is_true():
             assert offers[grounds.other] > points
             assert grounds.figure == pytest.approx(best.points - worth[grounds.other])
         elif grounds.why == "bonus":
-            assert card.fill(game.dice, best.move.box).total == card.total + points + grounds.figure
+            assert card.fill(game.dice, best.move.box).upper_bonus - card.upper_bonus == 35
         else:
             assert points == max(offers.values())
             assert grounds.why != "stop" or grounds.figure == best.points - worth[None]
@@ -118,7 +119,16 @@ def test_the_review_does_not_call_playing_for_the_win_a_mistake():
     step = mine.steps[-2]
     assert step.cost > 0.5
     assert step not in mine.mistakes
+    assert mine.for_the_end == pytest.approx(step.cost)
     assert mine.expected[0] + mine.luck - mine.cost == pytest.approx(mine.total, abs=0.02)
+
+
+def test_throwing_away_a_sure_win_is_a_mistake_though_it_costs_no_points():
+    mine = review(last_turn("35564", rolls="---33 ---11 66611 ch"))[1]
+    (step,) = [step for step in mine.mistakes if (step.round, step.number) == (13, 1)]
+    assert (step.cost, mine.misses[step].move.box) == (0, Box.CHANCE)
+    assert 0.05 < mine.misses[step].wins < 0.5
+    assert step in mine.costly
 
 
 def test_the_last_turn_of_a_short_game_takes_its_points_now():
@@ -164,7 +174,7 @@ def test_a_second_try_is_graded(box, keep, grade):
 
 
 def test_only_a_choice_that_cost_five_points_is_a_slip():
-    assert slip(alone("66666 ch"), 0)[1].box == Box.FIVE_KIND
+    assert slip(alone("66666 ch"), 0)[1].move.box == Box.FIVE_KIND
     assert slip(alone("66666 ch", "12345 ls"), 0) is slip(alone(), 0) is None
     close = alone("---56 ---56 44456 3k")
     assert 0 < review(play_at_random(close, 1))[0].steps[2].cost < 5

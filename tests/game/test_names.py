@@ -52,3 +52,13 @@ def test_a_blank_person_is_skipped_and_a_blank_computer_gets_a_free_name():
     rows = [("", "sharp"), (" ", "human"), ("sharp bot", "human"), ("", "sharp")]
     names = {row: seat.name for row, seat in read_seats(rows, skip_blank=True).items()}
     assert names == {1: "Sharp Bot 2", 3: "sharp bot", 4: "Sharp Bot 3"}
+
+
+def test_a_refusal_reads_as_english_and_keeps_its_id_and_values():
+    with pytest.raises(BadInput) as refused:
+        read_name("x" * 21)
+    message = refused.value.message
+    assert str(refused.value) == "This name has 21 characters. The most is 20."
+    assert message.id == "This name has %(length)s characters. The most is %(most)s."
+    assert message.values == {"length": 21, "most": 20}
+    assert str(BadInput("100% wrong")) == "100% wrong"

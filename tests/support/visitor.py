@@ -1,5 +1,6 @@
 """Someone at a browser with scripts off, who uses only what the pages offer."""
 
+import re
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
@@ -8,10 +9,13 @@ from app.game import record
 from app.game.turn import Turn
 from tests.support.notation import play
 
+# They are half of a page's tags, and would be half of the time that these tests take.
+_SMALL_DICE = re.compile(r'<svg class="die[^>]*><use[^>]*></svg>|<i class="die any"></i>|<symbol.*')
+
 
 class Page(BeautifulSoup):
     def __init__(self, response):
-        super().__init__(response.text, "html.parser")
+        super().__init__(_SMALL_DICE.sub("", response.text), "html.parser")
         self.response = response
         self.status = response.status_code
 

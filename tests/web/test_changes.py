@@ -114,6 +114,6 @@ def test_the_review_of_an_untidy_game_covers_the_turns_that_were_played(visitor,
     visitor.sit_at(finish(play_at_random(game, 1, 10)))
     page = visitor.open("/play/tactics/review")
     assert page.each("data-review") == ["Ann", "Bob", "Cy", "Di"]
-    assert [len(line["points"].split()) for line in page.select("polyline")] == [5, 3, 5, 1]
+    assert [len(line["points"].split()) for line in page.select(".chart polyline")] == [11, 11]
     assert "After 4 turns, this card was heading for" in page.says()
     assert "Di" not in page.says(".verdict")

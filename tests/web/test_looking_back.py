@@ -30,7 +30,7 @@ def test_the_chart_names_each_line_and_the_turn_that_decided_it(visitor):
 
 def test_every_costly_choice_can_be_tried_again_from_the_games_link_too(visitor, device):
     game_id, stranger = shelve(visitor, GAME), device()
-    costly = sum(step.cost >= 2 for each in review(GAME) for step in each.mistakes)
+    costly = sum(len(each.costly) for each in review(GAME))
     for who, path in [(visitor, "/play/tactics/review"), (stranger, f"/games/{game_id}/review")]:
         links = [link["href"] for link in who.open(path).select("a[data-retry]")]
         assert len(set(links)) == len(links) == costly

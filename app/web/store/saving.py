@@ -145,8 +145,10 @@ def _begun(game: Game) -> bool:
     return bool(game.turns or game.rolls)
 
 
-def _led_to(game: Game) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*cookie.continues(), stamp(game)]))
+def _led_to(game: Game, earlier: tuple[str, ...] | None = None) -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys([*(cookie.continues() if earlier is None else earlier), stamp(game)])
+    )
 
 
 def _is_ahead(here: Game, shelved: Game) -> bool:
@@ -171,7 +173,7 @@ def _follow(game: Game, here: Game | None, party_id: str | None = None) -> Game:
     cookie.put(game)
     waiting = archive().outbox.latest(game.id)
     if waiting and stamp(waiting.game) == stamp(game):
-        cookie.note_save(Outcome.WAITING, list(dict.fromkeys([*waiting.continues, stamp(game)])))
+        cookie.note_save(Outcome.WAITING, _led_to(game, waiting.continues))
     else:
         cookie.note_save(Outcome.SAVED, [stamp(game)])
     return game

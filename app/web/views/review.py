@@ -43,7 +43,7 @@ def review_page(game: Game, results: str) -> str:
 
 def _review_page(game: Game, results: str) -> str:
     from app.coach.chances import chances_by_turn, deciding_turn
-    from app.coach.review import COSTLY, leaders, played_best, review
+    from app.coach.review import leaders, played_best, review
 
     reviews = review(game)
     # Of those who stayed, since fewer turns leave less room for luck.
@@ -60,7 +60,6 @@ def _review_page(game: Game, results: str) -> str:
         rolled_best=[game.playing[nth] for nth in luckiest],
         played_best=played_best(game, reviews),
         results=results,
-        costly=COSTLY,
     )
 
 

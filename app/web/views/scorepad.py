@@ -48,8 +48,10 @@ def amend(mode: Mode) -> Response:
         form = AmendForm().checked()
         seat, box, to = form.seat.data, form.box.data, form.to.data
         rights(game).check_seat(seat)
-        points = read_faces(form.faces.data) if form.faces.data else form.read_points()
-        game = scorepad.amend(game, seat, box, points, to)
+        if form.faces.data:
+            game = scorepad.amend_dice(game, seat, box, read_faces(form.faces.data), to)
+        else:
+            game = scorepad.amend(game, seat, box, form.read_points(), to)
         if not cookie.party_id():  # A party tells all of its devices.
             cookie.note_amendment(game, seat, to or box)
         return game

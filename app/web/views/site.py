@@ -1,11 +1,15 @@
-"""The pages around the game: home, the rules, the health check, the web manifest."""
+"""The pages around the game: home, the rules, the language, the health check, the web manifest."""
 
-from flask import Blueprint, Response, jsonify, render_template, request, url_for
+from flask import Blueprint, jsonify, redirect, render_template, request, url_for
+from werkzeug import Response
 
-from app.game.modes import Mode
-from app.web import live
+from app.game.errors import BadInput
+from app.game.modes import MODES, Mode
+from app.game.words import Message
+from app.web import catalogues, live
 from app.web.draft import Draft
-from app.web.forms import LobbyForm
+from app.web.forms import LanguageForm, LobbyForm
+from app.web.language import say
 from app.web.store import cookie, saving
 from app.web.store.current import known_game
 from app.web.store.database import archive
@@ -31,6 +35,19 @@ def rules(mode: Mode) -> str:
     return render_template("rules.html", mode=mode, game=game, lobby=lobby)
 
 
+@blueprint.post("/language")
+def language() -> Response:
+    """It leaves the game alone, and so does not check `at`."""
+    form = LanguageForm()
+    if not (tag := catalogues.nearest(form.lang.data or "")):
+        raise BadInput("There is no such language. Pick one from the list.")
+    catalogues.choose(tag)
+    back = form.next.data or ""
+    if back not in [url_for("play.table", mode=mode) for mode in MODES]:
+        back = url_for(".home")
+    return redirect(back, 303)
+
+
 @blueprint.get("/healthz")
 def health() -> Response:
     """Always 200 while the process serves: play goes on without the database."""
@@ -47,6 +64,9 @@ def manifest() -> Response:
     response = jsonify(
         name="Tactics",
         short_name="Tactics",
+        description=say(Message("Five dice, thirteen boxes")),
+        lang=catalogues.current(),
+        dir=catalogues.LANGUAGES[catalogues.current()].text_direction,
         start_url=url_for("site.home"),
         display="standalone",
         background_color=FELT,
