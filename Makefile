@@ -10,7 +10,7 @@ run: .venv/.has-app
 	@$(BIN)/tactics $(ARGS)
 
 test: .venv/.has-test
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check

@@ -26,7 +26,7 @@ from app.web.store import current, shared
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
 """The theme's colour for the browser's own bars, which cannot read it from the styles."""
 
-_ASIDE = re.compile("[(（].*[)）]")
+_ASIDE = re.compile("([(（].*[)）])")
 
 
 class _Environment(Environment):
@@ -93,8 +93,8 @@ def _faces(dice: Dice) -> Markup:
 
 def _aside(label: str) -> str:
     """A label with its part in brackets, if it has one, set small."""
-    found = _ASIDE.search(label)
-    return Markup("%s<small>%s</small>") % (label[: found.start()], found[0]) if found else label
+    parts = _ASIDE.split(label, maxsplit=1)
+    return Markup("%s<small>%s</small>%s") % tuple(parts) if parts[1:] else label
 
 
 def _without_aside(label: str) -> str:

@@ -34,14 +34,21 @@ def browser(lacking):
 
 
 @pytest.fixture
-def make_phone(browser, site):
+def language():
+    return "en"
+
+
+@pytest.fixture
+def make_phone(browser, site, language):
     phones = []
 
     def make(size=(360, 640), **options):
         viewport = {"width": size[0], "height": size[1]}
-        context = browser.new_context(base_url=site[0], viewport=viewport, **options)
+        context = browser.new_context(
+            base_url=site[0], viewport=viewport, locale=language, **options
+        )
         context.set_default_timeout(15_000)
-        phones.append(Phone(context, *site))
+        phones.append(Phone(context, *site, language))
         return phones[-1]
 
     yield make

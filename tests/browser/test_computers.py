@@ -3,8 +3,8 @@
 from playwright.sync_api import expect
 
 from app.game.seats import Kind, Seat
+from tests.support.games import BOT
 from tests.support.notation import GOOD_CARD, everyone_plays, play, table
-from tests.support.states import BOT
 
 AFTER_ANN = play(table("Ann", BOT, Seat("Casual Bot", Kind.CASUAL)), "13356 ch")
 WATCH = """() => {

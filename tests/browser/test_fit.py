@@ -4,8 +4,11 @@ import pytest
 from playwright.sync_api import expect
 
 from app.game.modes import CLASSIC
+from tests.support.games import TWELVE, WIDE, midgame
 from tests.support.notation import play, play_at_random, table
-from tests.support.states import STATES, TWELVE, WIDE, midgame
+from tests.support.states import STATES
+
+in_three_languages = pytest.mark.parametrize("language", ["en", "de", "ar"])
 
 SIZES = {(360, 640): 44, (820, 1180): 60, (1280, 720): 44, (375, 553): 36, (844, 390): 36}
 GAMES = {
@@ -27,6 +30,7 @@ TARGETS = """[
 
 
 @pytest.mark.parametrize("state", GAMES)
+@in_three_languages
 def test_dice_roll_button_and_all_boxes_are_on_screen_and_large_enough(phone, state):
     phone.sit_at(GAMES[state])
     for (width, height), least in SIZES.items():
@@ -41,6 +45,7 @@ def test_dice_roll_button_and_all_boxes_are_on_screen_and_large_enough(phone, st
 
 
 @pytest.mark.parametrize("state", ["hint", "hint-box", "hint-real-dice", "retry-tried"])
+@in_three_languages
 def test_advice_leaves_the_whole_table_on_screen(phone, state):
     STATES[state](phone)
     assert not scrolls(phone)
@@ -54,6 +59,7 @@ def scrolls(phone, selector="html"):
 
 
 @pytest.mark.parametrize("state", ["round 1", "joker and bonus", "round 13"])
+@in_three_languages
 def test_a_turn_of_six_long_names_needs_no_scrolling(phone, state):
     phone.sit_at(GAMES[state])
     assert not scrolls(phone)
@@ -72,6 +78,7 @@ def test_a_turn_of_six_long_names_needs_no_scrolling(phone, state):
         "pass-slip",
     ],
 )
+@in_three_languages
 def test_the_whole_sheet_and_roll_fit_between_turns(phone, state):
     phone.page.emulate_media(reduced_motion="reduce")  # A score that is landing overhangs.
     STATES[state](phone)
@@ -84,6 +91,7 @@ def test_the_whole_sheet_and_roll_fit_between_turns(phone, state):
 
 
 @pytest.mark.parametrize("state", [state for state in STATES if state.startswith("scorepad")])
+@in_three_languages
 def test_the_scorepad_needs_no_scrolling_and_its_targets_are_large(phone, state):
     STATES[state](phone)
     for (width, height), least in SIZES.items():
@@ -94,13 +102,14 @@ def test_the_scorepad_needs_no_scrolling_and_its_targets_are_large(phone, state)
             assert min(box["width"], box["height"]) >= least
 
 
+@in_three_languages
 def test_with_twelve_seats_the_labels_stay_put_and_the_new_entry_is_in_view(phone):
     STATES["pass-twelve"](phone)
     sheet, label = phone.page.locator("[data-sheet]"), phone.page.locator("tbody th").first
     for part in ("[data-latest]", "[data-sheet] [aria-current]"):
         expect(phone.page.locator(part)).to_be_in_viewport(ratio=0.9)
     before = label.bounding_box()
-    sheet.evaluate("it => it.scrollLeft = 999")
+    sheet.evaluate("it => it.scrollLeft = document.dir == 'rtl' ? -999 : 999")
     expect(phone.page.locator('[data-cell="12:chance"]')).to_be_in_viewport(ratio=0.9)
     assert (label.bounding_box(), scrolls(phone)) == (before, False)
 
@@ -116,6 +125,7 @@ def test_the_sheet_stands_beside_the_turn_from_1000_px(phone):
 
 
 @pytest.mark.parametrize("state", ["pass-roll-off", "pass-roll-off-twelve"])
+@in_three_languages
 def test_every_throw_of_a_roll_off_is_seen_and_the_highest_is_marked(phone, state):
     STATES[state](phone)
     for throw in phone.page.locator("[data-roll-off]").all():

@@ -5,9 +5,9 @@ import time
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.games import BOT
 from tests.support.notation import play, table
 from tests.support.phone import OPEN_BOX
-from tests.support.states import BOT
 
 
 @pytest.fixture(params=[True, False], ids=["script", "no script"])

@@ -4,8 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from app.game.modes import CLASSIC
+from tests.support.games import ended, midgame
 from tests.support.notation import play, table
-from tests.support.states import STATES, ended, midgame
+from tests.support.states import STATES
 
 NOTE_MOTION = """window.moved = [];
 addEventListener("animationstart", ({animationName, target}) =>

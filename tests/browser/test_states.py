@@ -1,32 +1,57 @@
 """What holds in every state. With --screenshots DIR, a picture of each is left to look at."""
 
+import sys
 from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 
+from app import create_app
+from tests.support import pseudo
+from tests.support.server import KEY, Server
 from tests.support.states import STATES
+from tests.support.visitor import signer
 
 SIZES = [(360, 640), (375, 553), (844, 390), (820, 1180), (1280, 720), (320, 568)]
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 TEXT_FAULTS = (Path(__file__).parent / "text_faults.js").read_text()
 
+UNMARKED = (Path(__file__).parent / "unmarked.js").read_text()
+# Between them, the three cover both themes and both layouts.
+AXE = {"en": ("light", 1280), "de": ("light", 360), "ar": ("dark", 360)}
 
+
+@pytest.fixture(scope="session")
+def site(tmp_path_factory):
+    instance, command = tmp_path_factory.mktemp("pseudo"), (sys.executable, "-m", pseudo.__name__)
+    with Server("--instance", instance, "--public", command=command, SECRET_KEY=KEY) as server:
+        app = create_app({"INSTANCE": instance, "SECRET_KEY": KEY})
+        yield f"http://127.0.0.1:{server.port}", signer(app)
+
+
+@pytest.fixture(autouse=True)
+def pseudo_language_here_too(monkeypatch):
+    pseudo.install(monkeypatch.setattr)
+
+
+@pytest.mark.parametrize("language", AXE)
 @pytest.mark.parametrize("state", STATES)
-def test_every_page_fits_can_be_read_and_passes_axe(make_phone, pytestconfig, state):
+def test_every_page_is_marked_fits_and_passes_axe(make_phone, pytestconfig, state, language):
     phone = make_phone(reduced_motion="reduce")
     STATES[state](phone)
-    page = phone.page
-    folder = pytestconfig.getoption("--screenshots")
-    for scheme in ("light", "dark"):
+    page, folder = phone.page, pytestconfig.getoption("--screenshots")
+    if language == "en":
+        assert set(page.evaluate(UNMARKED)) <= {"and"}  # Lists, like dates, are worded by Babel.
+    for scheme in ("light", "dark") if folder else AXE[language][:1]:
         page.emulate_media(color_scheme=scheme)
-        for width, height in SIZES if folder or scheme == "light" else SIZES[:1]:
+        for width, height in SIZES:
             page.set_viewport_size({"width": width, "height": height})
             if folder:
-                page.screenshot(path=f"{folder}/{state}.{scheme}.{width}.png", full_page=True)
+                picture = f"{folder}/{state}.{language}.{scheme}.{width}.png"
+                page.screenshot(path=picture, full_page=True)
             assert page.evaluate("document.documentElement.scrollWidth") <= width
             assert page.evaluate(TEXT_FAULTS) == [], width
-            if (scheme, width) in (("light", 360), ("light", 1280), ("dark", 360)):
+            if (scheme, width) == AXE[language]:
                 found = Axe().run(page, options={"runOnly": WCAG, "resultTypes": ["violations"]})
                 assert not found.violations_count, found.generate_report()
     page.set_viewport_size({"width": 360, "height": 640})

@@ -15,8 +15,8 @@ from app.game.scoring import JOKERS
 from app.game.seats import Kind, Seat
 from tests.coach.slow_solver import SlowSolver
 from tests.support.endings import final_totals, shares_of_wins
+from tests.support.games import well_played
 from tests.support.notation import all_but, play, play_at_random, seeded, table, with_cards
-from tests.support.states import well_played
 
 
 @pytest.mark.parametrize("joker", JOKERS)

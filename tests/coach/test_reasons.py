@@ -13,8 +13,8 @@ from app.game.modes import CLASSIC
 from app.game.scoring import JOKERS, UPPER, Box
 from app.game.seats import Kind, Seat
 from tests.coach.slow_solver import SlowSolver, SlowWinner, throws
+from tests.support.games import well_played
 from tests.support.notation import all_but, everyone_plays, play, play_at_random, table, with_cards
-from tests.support.states import well_played
 
 
 def alone(*turns, joker="none"):

@@ -4,8 +4,8 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
 
 from app.game import record
+from tests.support.games import BOT
 from tests.support.notation import GOOD_CARD, everyone_plays, table
-from tests.support.states import BOT
 
 
 def find(browser, selector):

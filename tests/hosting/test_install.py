@@ -42,6 +42,8 @@ def test_an_installed_copy_plays_a_whole_game(request, tmp_path, monkeypatch, so
         visitor.start()
         for named in visitor.finish().select("link"):
             assert visitor.client.get(named["href"]).status_code == 200
+        visitor.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = "de"
+        assert "Kleine Straße" in visitor.open().says()
     assert list((tmp_path / "home").rglob("tactics-dice/secret_key"))
 
 

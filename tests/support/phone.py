@@ -13,7 +13,8 @@ OPEN_BOX = "[name=box]:enabled >> nth=0"
 
 
 class Phone:
-    def __init__(self, context, address, signer):
+    def __init__(self, context, address, signer, language="en"):
+        self.language = language
         self.page = context.new_page()
         self.address = address
         self.signer = signer
@@ -36,14 +37,14 @@ class Phone:
     def share(self):
         """Gives the path of the invitation."""
         self.page.click("#menu")
-        self.page.click("text=Play on more phones")
+        self.page.click("[action$=share] button")
         link = self.page.locator("[data-invite]").get_attribute("href")
         return link.removeprefix(self.address)
 
     def join(self, invitation, seat=None):
         """With no seat, to watch."""
         self.page.goto(invitation)
-        self.page.click(f".seat[value='{seat}']" if seat else "text=Just watch")
+        self.page.click(f".seat[value='{seat}']" if seat else "main > form:last-child button")
         self.moved_at = time.monotonic()
         self.page.wait_for_selector("[data-follows]")
 

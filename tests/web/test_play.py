@@ -14,8 +14,10 @@ def test_a_table_plays_thirteen_rounds_to_a_winner(app, mode, seats):
         assert (page.hook("phase"), page.hook("round")) == ("pass", str(turn // seats + 1))
         assert f"Pass the device to {name}" in page.says()
         assert "Roll 1 of 3" in visitor.roll().says()
-        visitor.hold(turn % 5 + 1)
-        assert len(visitor.roll().offers) <= 13 - turn // seats
+        if turn % seats == 0:
+            visitor.hold(turn % 5 + 1)
+            visitor.roll()
+        assert len(visitor.page.offers) <= 13 - turn // seats
         page = visitor.score()
     totals = dict(zip(page.each("data-player"), map(int, page.each("data-total")), strict=True))
     winners = [tag["data-player"] for tag in page.select("[data-winner]")]

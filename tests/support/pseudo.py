@@ -1,0 +1,29 @@
+"""A pseudo-language: English, with every marked message in brackets that take no room.
+
+As a program, this is `tactics` with that in place of English.
+"""
+
+from babel.support import NullTranslations
+
+from app.cli import main
+from app.web import catalogues
+
+
+class Bracketed(NullTranslations):
+    def gettext(self, message):
+        return f"\u2062{message}\u2063"
+
+    def ngettext(self, singular, plural, num):
+        return self.gettext(singular if num == 1 else plural)
+
+    ugettext, ungettext = gettext, ngettext
+
+
+def install(set_attribute=setattr):
+    real = catalogues._compiled
+    set_attribute(catalogues, "_compiled", lambda it: Bracketed() if it == "en_GB" else real(it))
+
+
+if __name__ == "__main__":
+    install()
+    main()
