@@ -1,5 +1,6 @@
 """Every later version must open these. Add fixtures for a new schema; never change the old."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
@@ -13,14 +14,15 @@ from app.game.names import name_key
 from app.history import migrations
 from app.history.database import Unavailable
 from app.history.schema import metadata, seats
+from tests.support.party import view
 from tests.support.visitor import signer
 
 FINISHED, UNFINISHED = "a" * 32, "b" * 32
 
 
-def restore(database, change=lambda dump: dump):
+def restore(database, change=lambda dump: dump, version=1):
     dialect = database.engine.dialect.name
-    dump = (Path(__file__).parents[1] / f"fixtures/v1/{dialect}.sql").read_text("utf-8")
+    dump = (Path(__file__).parents[1] / f"fixtures/v{version}/{dialect}.sql").read_text("utf-8")
     with closing(database.engine.raw_connection()) as raw:
         getattr(raw, "executescript" if dialect == "sqlite" else "execute")(change(dump))
         raw.commit()
@@ -38,6 +40,24 @@ def test_a_frozen_dump_opens_whole_and_plays_on(visitor, database):
     assert visitor.tap("[action$=resume] button").each("data-total") == ["19", "0"]
     visitor.finish()
     assert visitor.shelf()[UNFINISHED] == "finished"
+
+
+def test_a_frozen_shared_game_opens_on_each_device_and_plays_on(make_app, device, database):
+    restore(database, version=2)
+    cookies = json.loads(
+        (Path(__file__).parents[1] / "fixtures/v2/cookies.json").read_text("utf-8")
+    )
+    app, frozen = make_app(SECRET_KEY=cookies["key"]), cookies["parties"][database.engine.name]
+    host, guest, watcher = devices = [device(app) for _ in range(3)]
+    for each, role in zip(devices, ("host", "guest", "watcher"), strict=True):
+        for name, value in frozen[role].items():
+            each.client.set_cookie(name, value)
+        assert view(each.open()) == frozen["shows"]
+    assert [host.move("roll").status, watcher.move("roll").status] == [403, 403]
+    assert guest.score().hook("turn-of") == "Cy"
+    assert list(guest.shelf().values()) == list(host.shelf().values()) == ["unfinished", "finished"]
+    assert "Zoë 🎲" in guest.open("/stats").says()
+    assert device(app).open(frozen["invitation"]).status == 200
 
 
 def test_a_cookie_of_version_1_goes_on_with_its_copy_on_the_shelf(app, visitor, database):

@@ -1,7 +1,6 @@
 """Every later version must open these. Add fixtures for a new format; never change the old."""
 
 import json
-import time
 from pathlib import Path
 
 import pytest
@@ -9,13 +8,14 @@ import pytest
 from app.game import record
 from tests.support.visitor import Visitor
 
-FROZEN = json.loads((Path(__file__).parents[1] / "fixtures/v1/cookies.json").read_text("utf-8"))
+FILES = sorted((Path(__file__).parents[1] / "fixtures").glob("*/cookies.json"))
+FROZEN = [json.loads(file.read_text("utf-8")) for file in FILES]
+GAMES = [game | {"key": each["key"]} for each in FROZEN for game in each["games"]]
 
 
-@pytest.mark.parametrize("frozen", FROZEN["games"], ids=lambda frozen: frozen["name"])
-def test_a_frozen_cookie_and_record_open_whole_and_play_on(make_app, monkeypatch, frozen):
-    monkeypatch.setattr(time, "time", lambda: FROZEN["signed_at"])  # A cookie lasts 400 days.
-    visitor = Visitor(make_app(SECRET_KEY=FROZEN["key"]).test_client(), frozen["mode"])
+@pytest.mark.parametrize("frozen", GAMES, ids=lambda frozen: frozen["name"])
+def test_a_frozen_cookie_and_record_open_whole_and_play_on(make_app, frozen):
+    visitor = Visitor(make_app(SECRET_KEY=frozen["key"]).test_client(), frozen["mode"])
     visitor.client.set_cookie("tactics", frozen["cookie"])
     page = visitor.open()
     assert frozen["shows"] == {
