@@ -1,106 +1,29 @@
-"""A party is the devices that share a game. A change gives a new Party or raises Refused."""
+"""A party and its changes. A change gives a new Party or raises Refused."""
 
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from app.game import changes, scorepad
 from app.game.errors import IllegalMove, NotYours, SeatTaken
 from app.game.game import Game
 from app.game.invitation import new_code
 from app.game.modes import Mode
-from app.game.rights import Rights, Role
-from app.game.scoring import Box
+from app.game.party_state import Change, Device, News, PartyState
+from app.game.rights import Role
 from app.game.seats import Seat
 
 MAX_DEVICES = 24
 _RECENT = 8
 
-Change = Literal["hold", "roll", "score", "undo", "edit", "devices"]
-
-
-class Device(NamedTuple):
-    ticket: str
-    owner: str  # Of the shelf that its games go to.
-    role: Role = Role.WATCHER
-    seats: frozenset[int] = frozenset()  # Those that it took. The host has all the others.
-    arriving: str = ""  # The name of a latecomer who waits for the turn to end.
-
-
-class News(NamedTuple):
-    """What the whole table is told of, about the device that had these seats."""
-
-    kind: Literal["taken_over", "removed", "left", "finishing"]
-    seats: tuple[int, ...]
-    by: tuple[int, ...]  # The seats that their new device had already.
-    turns: int  # Scored when it happened.
-
 
 @dataclass(frozen=True)
-class Party:
-    id: str
-    game: Game
-    founder: str  # The owner on whose shelf the game has its own id.
-    devices: tuple[Device, ...]
-    code: str | None  # None while the invitation is closed.
-    version: int = 0
-    recent: tuple[Change, ...] = ()  # What led to the last few versions.
-    told: News | None = None
-    amended: tuple[int, Box] | None = None  # The seat and box, if that was the last move.
-    barred: tuple[str, ...] = ()  # Tickets that the host removed. Only an invitation admits them.
-    last_totals: tuple[tuple[str, int], ...] = ()  # By name, for a device that missed the results.
-
+class Party(PartyState):
     @classmethod
     def start(cls, game: Game, host: Device) -> "Party":
         devices = (host._replace(role=Role.HOST),)
         return cls(secrets.token_hex(16), game, host.owner, devices, new_code())
-
-    @property
-    def host(self) -> Device:
-        return next(device for device in self.devices if device.role == Role.HOST)
-
-    @property
-    def owners(self) -> set[str]:
-        """Of the shelves that the game is on."""
-        return {device.owner for device in self.devices if device.role != Role.WATCHER}
-
-    @property
-    def news(self) -> News | None:
-        """It stands for the rest of that turn and all of the next."""
-        return self.told if self.told and len(self.game.turns) < self.told.turns + 2 else None
-
-    def device(self, ticket: str) -> Device | None:
-        return next((device for device in self.devices if device.ticket == ticket), None)
-
-    def holder(self, seat: int) -> Device:
-        return next((device for device in self.devices if seat in device.seats), self.host)
-
-    def seats_of(self, device: Device) -> frozenset[int]:
-        if device.role != Role.HOST:
-            return device.seats
-        taken = (each.seats for each in self.devices)
-        return frozenset(range(len(self.game.seats))).difference(*taken)
-
-    def people_on(self, device: Device) -> tuple[int, ...]:
-        """The seats by which the table knows a device."""
-        seats = sorted(self.seats_of(device))
-        return tuple(seat for seat in seats if not self.game.seats[seat].is_computer)
-
-    def is_spare(self, seat: int) -> bool:
-        """Whether the host has it, is not in its turn, and has another to play."""
-        in_play = self.game.rolls and seat == self.game.current
-        return (
-            self.holder(seat) == self.host and not in_play and bool(self.people_on(self.host)[1:])
-        )
-
-    def rights(self, device: Device) -> Rights:
-        return Rights(self.game, device.role, self.seats_of(device))
-
-    def since(self, version: int) -> tuple[Change, ...] | None:
-        """The changes after that version, if they are still known."""
-        count = self.version - version
-        return self.recent[len(self.recent) - count :] if 0 <= count <= len(self.recent) else None
 
     def moved(self, game: Game, mover: Device) -> "Party":
         """A seat that the move added is the mover's, and those who waited for it sit down."""
@@ -109,9 +32,8 @@ class Party:
         if game.id != self.game.id:
             party = party._reseated_from(self.game)
         elif game.finishing and not self.game.finishing:
-            party = replace(
-                party, told=News("finishing", self.people_on(mover), (), len(game.turns))
-            )
+            news = News("finishing", self.people_on(mover), (), len(game.turns))
+            party = replace(party, told=news)
         elif len(game.seats) > len(self.game.seats):
             party = party._seating(mover, len(self.game.seats))
         for device in party.devices:
@@ -213,20 +135,10 @@ class Party:
         """For a device that begins another game. A player still gets the result, and may return."""
         if device.role == Role.WATCHER:
             return self.leave(device)
-        if (
-            not any(other.seats for other in self.devices if other != device)
-            and device == self.host
-        ):
+        if device == self.host and not any(other.seats for other in self.devices):
             return self  # Nobody is waiting for it.
-        party = self.leave(device)
-        return replace(
-            party, devices=(*party.devices, device._replace(role=Role.PLAYER, seats=frozenset()))
-        )
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether no player is left, which ends the party."""
-        return not self.owners
+        party, seatless = self.leave(device), device._replace(role=Role.PLAYER, seats=frozenset())
+        return replace(party, devices=(*party.devices, seatless))
 
     def invite(self, device: Device) -> "Party":
         """Open the invitation, with a new code if it was closed."""

@@ -10,7 +10,8 @@ from sqlalchemy import Connection, Row
 
 from app.game import record
 from app.game.game import Game
-from app.game.party import Device, News, Party
+from app.game.party import Party
+from app.game.party_state import Device, News
 from app.game.rights import Role
 from app.game.scoring import Box
 from app.history import shelf

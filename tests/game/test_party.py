@@ -5,7 +5,8 @@ import pytest
 from app.game import changes
 from app.game.errors import IllegalMove, NotYours, SeatTaken
 from app.game.invitation import in_groups, new_code, read_code
-from app.game.party import MAX_DEVICES, Device, Party
+from app.game.party import MAX_DEVICES, Party
+from app.game.party_state import Device
 from app.game.rights import Role
 from app.game.seats import Kind, Seat
 from tests.support.notation import play, play_at_random, table

@@ -66,6 +66,15 @@ def test_a_poll_from_a_device_that_is_out_gets_410(visitor, guest, monkeypatch):
     assert poll(guest).status_code == 410
 
 
+def test_a_watcher_is_out_once_the_last_player_has_left(visitor, device, monkeypatch):
+    monkeypatch.setattr(lookout, "_EVERY", 3600)
+    (watcher := device()).join(gather(table(), visitor))
+    assert poll(watcher).status_code == 304
+    visitor.move("depart")
+    assert poll(watcher).status_code == 304
+    assert watcher.open().hook("phase") == "lobby"
+
+
 def test_polls_share_one_query_and_never_show_an_older_game(
     make_app, device, visitor, guest, monkeypatch
 ):

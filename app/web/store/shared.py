@@ -8,7 +8,8 @@ from flask import g
 from sqlalchemy import Connection
 
 from app.game.errors import NotYours
-from app.game.party import Device, Party
+from app.game.party import Party
+from app.game.party_state import Device
 from app.game.rights import Role
 from app.game.words import Message
 from app.history import parties, shelf
@@ -147,4 +148,5 @@ def _if_member(party: Party | None) -> Party | None:
 
 def _note(party: Party) -> None:
     g.party = _if_member(party)
-    lookout().note(party)
+    if not party.is_empty:
+        lookout().note(party)

@@ -7,7 +7,8 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from app.game.modes import Mode
-from app.game.party import Device, Party
+from app.game.party import Party
+from app.game.party_state import Device
 from app.web import live, moves, pages
 from app.web.forms import DeviceForm, SeatForm
 from app.web.store import cookie, saving, shared
