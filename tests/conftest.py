@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from jinja2 import FileSystemBytecodeCache
 
 from app import create_app
 from app.history import archive
@@ -45,12 +46,19 @@ def patient_saves(monkeypatch):
     monkeypatch.setattr(saving, "AT_ONCE", 5)
 
 
+@pytest.fixture(scope="session")
+def compiled_templates(tmp_path_factory):
+    """Shared by the apps, or compiling them would be most of what a short test does."""
+    return FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+
+
 @pytest.fixture
-def make_app(tmp_path):
+def make_app(tmp_path, compiled_templates):
     apps = []
 
     def make(**config):
         apps.append(create_app({"INSTANCE": tmp_path, "SECRET_KEY": KEY} | config))
+        apps[-1].jinja_env.bytecode_cache = compiled_templates
         return apps[-1]
 
     yield make

@@ -42,8 +42,7 @@ def test_an_installed_copy_plays_a_whole_game(request, tmp_path, monkeypatch, so
         visitor.start()
         for named in visitor.finish().select("link"):
             assert visitor.client.get(named["href"]).status_code == 200
-        visitor.client.environ_base["HTTP_ACCEPT_LANGUAGE"] = "de"
-        assert "Kleine Straße" in visitor.open().says()
+        assert "Kleine Straße" in visitor.client.get("/", headers={"Accept-Language": "de"}).text
     assert list((tmp_path / "home").rglob("tactics-dice/secret_key"))
 
 

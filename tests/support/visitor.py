@@ -99,8 +99,17 @@ class Visitor:
         return self.score() if self.page.hook("phase") == "turn" else self.page
 
     def finish(self):
-        while self.page.hook("phase") != "over":
-            assert self.take_turn().status == 200
+        """Roll once and take the most points, turn after turn. Only the last page is parsed."""
+        response = self.page.response
+        while 'data-phase="over"' not in (html := response.text):
+            fields = dict(re.findall('name="(csrf_token|at)" value="(.*?)"', html))
+            offers = re.findall(r'value="(\w+)" data-points="(\d+)"', html)
+            if offers:
+                fields["box"] = max(offers, key=lambda offer: int(offer[1]))[0]
+            moved = self.client.post(f"{self.table}/{'score' if offers else 'roll'}", data=fields)
+            assert moved.status_code == 303
+            response = self.client.get(moved.location)
+        self.page = Page(response)
         return self.page
 
     def sit_at(self, game):
