@@ -6,7 +6,7 @@ from jinja2 import FileSystemBytecodeCache
 
 from app import create_app
 from app.history import archive
-from app.web.store import saving
+from app.web.store import current, saving, shared
 from tests.support.postgres import Postgres, find_programs
 from tests.support.server import KEY, Server
 from tests.support.visitor import Visitor, signer
@@ -43,7 +43,8 @@ def lacking(pytestconfig):
 def patient_saves(monkeypatch):
     """A busy test machine must not look like a slow database."""
     monkeypatch.setattr(archive, "AT_ONCE", 5)
-    monkeypatch.setattr(saving, "AT_ONCE", 5)
+    for module in (current, saving, shared):
+        monkeypatch.setattr(module, "AT_ONCE", 5)
 
 
 @pytest.fixture(scope="session")

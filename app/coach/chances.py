@@ -7,6 +7,7 @@ import numpy as np
 
 from app.coach.endings import Floats
 from app.coach.totals import final_totals
+from app.game.card import Card
 from app.game.game import Game
 
 _FAR_BEHIND = 4  # Turns, as for a latecomer.
@@ -54,19 +55,21 @@ def _chances(game: Game, moments: Sequence[Sequence[int]]) -> list[list[float]]:
     found = np.zeros((len(moments), len(game.seats)))
     for row, moment in zip(found, moments, strict=True):
         firsts = _firsts(np.array([totals_of[seat, moment[seat]] for seat in game.playing]))
-        exact = all(game.rounds - moment[seat] <= 1 for seat in game.playing)
-        if not exact:
-            held = [card_of[seat, moment[seat]] for seat in game.playing]
-            most = [
-                card.total + card.most_in(game.rounds - moment[seat])
-                for card, seat in zip(held, game.playing, strict=True)
-            ]
-            firsts = np.clip(firsts, _ALMOST, None) * np.greater_equal(
-                most, max(it.total for it in held)
+        left = [game.rounds - moment[seat] for seat in game.playing]
+        if max(left) > 1:
+            firsts = _no_surer_than_known(
+                firsts, [card_of[it, moment[it]] for it in game.playing], left
             )
         row[game.playing] = firsts / firsts.sum()
     shares: list[list[float]] = found.tolist()
     return shares
+
+
+def _no_surer_than_known(firsts: Floats, cards: list[Card], left: list[int]) -> Floats:
+    """An estimate misses the rarest endings, so it is 0 only for a card that cannot catch up."""
+    lead = max(card.total for card in cards)
+    can_win = [it.total + it.most_in(turns) >= lead for it, turns in zip(cards, left, strict=True)]
+    return np.where(can_win, np.maximum(firsts, _ALMOST), 0)
 
 
 def _firsts(totals: Floats) -> Floats:

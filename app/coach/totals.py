@@ -41,9 +41,8 @@ def final_totals(cards: Sequence[Card], turns: Sequence[int], fine: Sequence[boo
     for count in np.unique(counts):
         if (these := (counts == count) & (left > 1)).any():
             groups = np.repeat(states[these, None], count, axis=1)
-            reached = np.clip(
-                totals[these] + _play_out(table, groups, left[these]).T, 0, TOTALS - 1
-            )
+            gained = _play_out(table, groups, left[these]).T
+            reached = np.clip(totals[these] + gained, 0, TOTALS - 1)
             found[these] = gathered(np.ones(reached.shape), reached, TOTALS).T
     found /= found.sum(axis=1, keepdims=True)
     return found

@@ -104,11 +104,8 @@ def admit_owner(party_id: str) -> Party | None:
     device, cap = this_device(Role.PLAYER), archive().cap
 
     def work(connection: Connection) -> Party | None:
-        if not (
-            found := parties.change(
-                connection, party_id, lambda it: it.admit_uninvited(device), cap
-            )
-        ):
+        found = parties.change(connection, party_id, lambda it: it.admit_uninvited(device), cap)
+        if not found:
             parties.end(connection, party_id)
         return found
 
@@ -129,8 +126,10 @@ def standing(party: Party) -> Receipt | None:
     if not party.game.over or (mine := owner.key()) not in party.owners:
         return None
     game_id = parties.copy_for(party, mine).id
-    stored = not archive().cap or archive().ask(partial(shelf.find, game_id=game_id))
-    return Receipt(Outcome.SAVED if stored else Outcome.AT_CAP, game_id)
+    with suppress(Unavailable):  # The move that led here has been made, and must be shown.
+        if archive().cap and not archive().ask(partial(shelf.find, game_id=game_id), AT_ONCE):
+            return Receipt(Outcome.AT_CAP, game_id)
+    return Receipt(Outcome.SAVED, game_id)
 
 
 def _read(patience: float) -> Party | Unavailable | None:
