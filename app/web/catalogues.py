@@ -1,9 +1,14 @@
 """The languages, which of them a device gets, and their catalogues."""
 
 import io
+import logging
+import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import cache, cached_property
 
 from babel import Locale
+from babel.core import get_global
 from babel.messages import mofile, pofile
 from babel.support import NullTranslations, Translations
 from flask import Flask, request
@@ -23,7 +28,15 @@ LANGUAGES = {
     },
 }
 """By the tag that `<html lang>` has."""
-NAMES = {tag: str(Locale(it.language).display_name).capitalize() for tag, it in LANGUAGES.items()}
+_KIN = Counter(locale.language for locale in LANGUAGES.values())
+NAMES = {
+    tag: name[0].upper() + name[1:]
+    for tag, locale in LANGUAGES.items()
+    if (name := (locale if _KIN[locale.language] > 1 else Locale(locale.language)).display_name)
+}
+"""Each in itself, with its region or script only if that tells it from another."""
+
+log = logging.getLogger(__name__)
 
 
 def init_app(app: Flask) -> None:
@@ -37,10 +50,13 @@ def current() -> str:
 
 
 def nearest(tag: str) -> str | None:
-    """`es-MX` finds `es`, and `pt` finds `pt-BR`."""
-    wanted = tag.strip().lower().replace("_", "-")
-    kin = [each for each in LANGUAGES if each.partition("-")[0] == wanted.partition("-")[0]]
-    return max(kin, key=lambda each: wanted.startswith(each.lower()), default=None)
+    """`es-MX` finds `es`, `pt` finds `pt-BR`, and `zh-TW` would find `zh-Hant`."""
+    language, *parts = tag.strip().lower().replace("_", "-").split("-")
+    kin = [each for each in LANGUAGES if LANGUAGES[each].language == language]
+    if kin[1:] and parts:
+        likely = get_global("likely_subtags").get(f"{language}_{parts[0].upper()}", "")
+        parts += likely.lower().split("_")
+    return max(kin, key=lambda each: each.lower().partition("-")[2] in parts, default=None)
 
 
 def choose(tag: str) -> None:
@@ -54,8 +70,17 @@ def _compiled(locale: str) -> NullTranslations:
     if not (source := FOLDER / locale / "LC_MESSAGES/messages.po").exists():
         return NullTranslations()
     with source.open("rb") as file:
-        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(file))
+        catalogue = pofile.read_po(file)
+    for message in list(catalogue)[1:]:
+        if _slots(message.string) - _slots(message.id):  # It would fail the page that shows it.
+            log.warning("The %s for %r has a wrong %% in it, and is left out.", locale, message.id)
+            message.flags.add("fuzzy")
+    mofile.write_mo(compiled := io.BytesIO(), catalogue)
     return Translations(io.BytesIO(compiled.getvalue()))
+
+
+def _slots(forms: str | Sequence[str] | None) -> set[str]:
+    return set(re.findall(r"%(?:\(\w+\)s)?", "".join(forms or "")))
 
 
 class _Domain(Domain):

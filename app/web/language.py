@@ -69,10 +69,13 @@ def day(utc: datetime) -> Markup:
     return Markup('<time datetime="%s">%s</time>') % (moment.isoformat(), words)
 
 
-def share(amount: int, among: int, pattern: str) -> str:
-    """A half rounds up, as in a spreadsheet."""
+def share(amount: int, among: int, *, in_percent: bool = False) -> str:
+    """To a tenth, or a whole percent. A half rounds up, as in a spreadsheet."""
+    each = decimal.Decimal(amount) / among
     with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
-        return numbers.format_decimal(decimal.Decimal(amount) / among, pattern, locale=get_locale())
+        if in_percent:
+            return numbers.format_percent(each, locale=get_locale())
+        return numbers.format_decimal(each, "0.0", locale=get_locale())
 
 
 def percent(chance: float) -> str:
@@ -97,8 +100,11 @@ def _fitted(value: object) -> object:
     """Text that runs against the page, as a name may, is kept apart from its sentence."""
     if isinstance(value, Markup) or not isinstance(value, str):
         return value
-    against = _LEFT_TO_RIGHT if locale().text_direction == "rtl" else _RIGHT_TO_LEFT
-    return f"\u2068{text}\u2069" if against.search(text := say(value)) else text
+    along, against = _LEFT_TO_RIGHT, _RIGHT_TO_LEFT
+    if locale().text_direction == "rtl":
+        along, against = against, along
+    text = say(value)
+    return f"\u2068{text}\u2069" if against.search(text) and not along.search(text) else text
 
 
 def locale() -> Locale:

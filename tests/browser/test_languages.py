@@ -39,3 +39,12 @@ def test_the_script_writes_dates_in_the_pages_language(phone):
     phone.page.goto("/games")
     day = phone.page.evaluate("new Date().toLocaleDateString('de', {dateStyle: 'medium'})")
     expect(phone.page.locator("time")).to_have_text(day)
+
+
+@pytest.mark.parametrize("language", ["ar"])
+def test_a_score_that_lands_in_the_last_column_leaves_the_labels_in_place(phone):
+    phone.sit_at(play(table(real_dice=True), "12345 ls", "12345 ls"), "/sheet")
+    sheet, label = phone.page.locator("[data-sheet]"), phone.page.locator("tbody th").first
+    phone.page.evaluate("Promise.all(document.getAnimations().map(it => it.finished))")
+    ends = [box["x"] + box["width"] for box in (sheet.bounding_box(), label.bounding_box())]
+    assert ends[0] == pytest.approx(ends[1], abs=1)

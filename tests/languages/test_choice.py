@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 import pytest
+from babel import Locale
 
 from app.game.seats import Kind, Seat
-from app.web import language
+from app.web import catalogues, language
 from app.web.catalogues import LANGUAGES
 from tests.support.notation import play, play_at_random, table
 from tests.support.party import gather, view
@@ -105,3 +106,23 @@ def test_lists_numbers_and_places_are_the_languages_own(app, tag, expected):
 def test_a_name_that_runs_against_the_page_is_kept_apart_in_a_refusal(visitor, tag, name):
     speaking(visitor, tag).start(name, "Bob")
     assert f"\u2068{name}\u2069" in visitor.move("join", name=name).alert
+
+
+def test_a_second_form_of_a_language_is_told_apart(monkeypatch):
+    for tag in ("zh-Hant", "pt-PT"):
+        monkeypatch.setitem(LANGUAGES, tag, Locale.parse(tag, sep="-"))
+    asked = ["zh-TW", "zh-HK", "zh-CN", "zh", "pt-PT", "pt-BR", "pt"]
+    found = ["zh-Hant", "zh-Hant", "zh-Hans", "zh-Hans", "pt-PT", "pt-BR", "pt-BR"]
+    assert list(map(catalogues.nearest, asked)) == found
+
+
+def test_a_translation_with_a_wrong_placeholder_is_logged_and_left_out(
+    tmp_path, monkeypatch, caplog
+):
+    (file := tmp_path / "it/LC_MESSAGES/messages.po").parent.mkdir(parents=True)
+    pairs = {"Play": "Gioca al 100%!", "Round %(round)s": "Giro %(giro)s", "Roll": "Tira"}
+    file.write_text("".join(f'msgid "{en}"\nmsgstr "{it}"\n\n' for en, it in pairs.items()))
+    monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
+    compiled = catalogues._compiled.__wrapped__("it")
+    assert list(map(compiled.gettext, pairs)) == ["Play", "Round %(round)s", "Tira"]
+    assert len(caplog.records) == 2
