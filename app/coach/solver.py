@@ -48,7 +48,7 @@ class Table:
         by_sum = self._values.reshape(-1, SUMS)
         stand_in = _stand_ins(self._five_points)
         for rows in st.rows_fullest_first():
-            bare = st.of_rows(rows, np.zeros_like(rows))
+            bare = st.of_rows(rows, 0)
             sums = stand_in[st.is_filled(bare, FIVE_KIND).astype(int), st.filled_upper_boxes(bare)]
             states = st.of_rows(rows[:, None], sums)[sums == np.arange(SUMS)]
             for batch in np.split(states, range(_BATCH, len(states), _BATCH)):
@@ -90,7 +90,8 @@ class Table:
         for box, offered in enumerate(self._five_points):
             points = offered.take(masks, axis=1)
             gain, after = self.fill(states, box, np.maximum(points, 0))
-            gain += np.where(points == _SHUT, _NEVER, bonus)
+            gain[points == _SHUT] = _NEVER
+            gain += bonus
             yield gain, after
 
     def _stops(self, states: Ints) -> Iterator[Worths]:
@@ -132,9 +133,9 @@ def _five_alike_points(joker: Joker) -> NDArray[np.int8]:
 
     # Until the five-kind box is filled, the other boxes make no difference to the points.
     points = np.tile(np.array(offered(set()), np.int8), (MASKS, 1, 1))
-    for mask in range(MASKS):
-        if Box.FIVE_KIND in (filled := st.boxes_in(mask)):
-            points[mask] = offered(filled)
+    masks = np.arange(MASKS)
+    jokers = masks[st.is_filled(st.of_rows(masks, 0), FIVE_KIND)]
+    points[jokers] = [offered(st.boxes_in(mask)) for mask in jokers.tolist()]
     return points.T.copy()
 
 

@@ -14,7 +14,8 @@ from app.game.scoring import BOXES, UPPER, UPPER_TARGET, Box
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
-SUMS = UPPER_TARGET + 1
+_SUM_BITS = UPPER_TARGET.bit_length()
+SUMS = 1 << _SUM_BITS
 MASKS = 1 << len(BOXES)
 UPPER_MASKS = 1 << len(UPPER)
 FIVE_KIND = BOXES.index(Box.FIVE_KIND)
@@ -29,7 +30,7 @@ def of_card(card: Card) -> Ints:
     return np.array([earns * _EARNS_BONUS + mask * SUMS + min(card.upper_sum, UPPER_TARGET)])
 
 
-def of_rows(rows: Ints, sums: Ints) -> Ints:
+def of_rows(rows: Ints, sums: Ints | int) -> Ints:
     return rows * SUMS + sums
 
 
@@ -44,11 +45,11 @@ def rows_fullest_first() -> list[Ints]:
 
 def filled_boxes(states: Ints) -> Ints:
     """A mask, with a bit for each box."""
-    return states // SUMS % MASKS
+    return states >> _SUM_BITS & MASKS - 1
 
 
 def filled_upper_boxes(states: Ints) -> Ints:
-    return states // SUMS % UPPER_MASKS
+    return states >> _SUM_BITS & UPPER_MASKS - 1
 
 
 def boxes_in(mask: int) -> set[Box]:
@@ -64,11 +65,11 @@ def with_filled(states: Ints, box: int) -> Ints:
 
 
 def upper_sum(states: Ints) -> Ints:
-    return states % SUMS
+    return states & SUMS - 1
 
 
 def with_upper_sum(states: Ints, sums: Ints | int) -> Ints:
-    return states - upper_sum(states) + sums
+    return states & ~(SUMS - 1) | sums
 
 
 def earns_bonus(states: Ints) -> Bools:
@@ -76,4 +77,4 @@ def earns_bonus(states: Ints) -> Bools:
 
 
 def with_bonus(states: Ints, earns: Bools | bool) -> Ints:
-    return states % _EARNS_BONUS + earns * _EARNS_BONUS
+    return states & ~_EARNS_BONUS | earns * _EARNS_BONUS

@@ -97,6 +97,7 @@ class Joker:
     """What `allows` does with these five alike, in one line that names the rule."""
 
 
+@cache
 def _with_joker_values(dice: Dice) -> Points:
     return {**usual_points(dice), **JOKER_VALUES}
 
