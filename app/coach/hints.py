@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from app.coach.keeps import ROLLS, ROW, USUAL_POINTS, Worths, keeps_with
 from app.coach.moves import Move
 from app.coach.position import Position
+from app.coach.reasons import ON_COURSE
 from app.game.card import Card
 from app.game.dice import FACES, Dice
 from app.game.game import Game
@@ -17,7 +18,6 @@ from app.game.scoring import BOXES, FIVES_ALIKE, LOWER, UPPER, Box, upper_box
 Goal = tuple[Box, int]
 
 _HINTS = 5
-_ON_COURSE = 3  # Three of each face make 63.
 
 
 class Aim(NamedTuple):
@@ -61,14 +61,14 @@ def _goals(card: Card) -> dict[Goal, NDArray[np.bool_]]:
             rolls[ROW[dice]] = bool(offers.get(box))
     for face, box in zip(FACES, UPPER, strict=True):
         if box not in card.written:
-            for many in range(_ON_COURSE, 6):
+            for many in range(ON_COURSE, 6):
                 goals[box, many] = USUAL_POINTS[face - 1] >= face * many
     return goals
 
 
 def _aims(keep: Dice, goals: list[Goal], chances: list[Worths]) -> list[Aim]:
     """The open boxes that every kept die helps with, or failing that, any; likeliest first."""
-    next_up = {(upper_box(face), max(_ON_COURSE, keep.count(face) + 1)) for face in keep}
+    next_up = {(upper_box(face), max(ON_COURSE, keep.count(face) + 1)) for face in keep}
     in_view = np.array([goal in next_up or goal[0] in LOWER for goal in goals], bool)
     kept = chances[len(keep)][ROW[keep]]
     helps = [

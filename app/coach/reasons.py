@@ -12,7 +12,7 @@ from app.game.card import Card
 from app.game.dice import POSITIONS, Dice
 from app.game.scoring import FIVE_KIND_BONUS, FIVES_ALIKE, LOWER, UPPER, Box
 
-_ON_COURSE = 3  # Three of each face make 63.
+ON_COURSE = 3  # Three of each face make 63.
 _LONG_SHOT, _UNLIKELY = 0.05, 0.15
 _WORTH_NAMING = 1 / 3  # Of the first goal's promise, for a second.
 
@@ -142,7 +142,7 @@ def _goal(card: Card, keep: Dice, box: Box | None, good: list[Ending]) -> Goal:
 
     fewest = min(ending.dice.count(face) for ending in good)
     within_reach = map(goal_of, range(fewest, len(POSITIONS)))
-    return next((it for it in within_reach if it.bonus), goal_of(min(fewest, _ON_COURSE)))
+    return next((it for it in within_reach if it.bonus), goal_of(min(fewest, ON_COURSE)))
 
 
 def _rolls_that_meet(card: Card, goal: Goal) -> frozenset[Dice]:

@@ -174,14 +174,18 @@ class State:
 
     def share_of_win(self, total: int) -> float:
         """For the current player, if the game ended with that total on their card."""
-        others = [self.cards[seat].total for seat in self.playing if seat != self.current]
+        others = self._others_totals
         return (total >= max(others, default=0)) / (1 + others.count(total))
 
     @property
     def lead(self) -> int | None:
         """The current player's total less the best of the others', if there are others."""
-        others = [self.cards[seat].total for seat in self.playing if seat != self.current]
+        others = self._others_totals
         return self.card.total - max(others) if others else None
+
+    @property
+    def _others_totals(self) -> list[int]:
+        return [self.cards[seat].total for seat in self.playing if seat != self.current]
 
     @property
     def to_take_the_lead(self) -> int:
