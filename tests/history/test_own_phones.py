@@ -238,6 +238,14 @@ def test_a_private_link_opens_a_shelf_on_a_new_phone_after_one_tap(visitor, devi
     assert visitor.open(link).each("data-game") == [game_id]
 
 
+def test_a_device_that_opens_another_shelf_leaves_its_seat_to_the_host(visitor, device):
+    gather(play(table(), "12345 ls"), visitor, guest := device())
+    guest.open(f"/games/link/{'a' * 32}")
+    guest.tap("main form button")
+    assert "the host now plays for Bob" in visitor.open().says(".news")
+    assert visitor.roll().status == 200
+
+
 def test_a_household_needs_no_private_link(household):
     household[0].shelve(table(), "12345 ls")
     assert not household[0].open("/games").select("[href$=link]")

@@ -6,7 +6,7 @@ from werkzeug import Response
 from app.history import shelf
 from app.web import owner, reach
 from app.web.shelf_pages import ask, render, shelf_blueprint
-from app.web.store import cookie, saving
+from app.web.store import cookie, saving, shared
 
 blueprint = shelf_blueprint("shelf_link")
 
@@ -36,6 +36,7 @@ def switch(token: str) -> Response:
     """The game in play stays with the shelf that it was begun on, if it has got that far."""
     if token != owner.token() and (cookie.party_id() or cookie.continues()):
         saving.put_away()
+        shared.step_away()
         cookie.forget()
     owner.become(token)
     return redirect(url_for("history.games"), 303)
