@@ -158,11 +158,6 @@ class State:
         return [seat for seat in self.playing if not self.seats[seat].is_computer]
 
     @property
-    def passes_device(self) -> bool:
-        """Whether more than one person plays."""
-        return len(self.people) > 1
-
-    @property
     def last_round(self) -> bool:
         return self.round >= self.rounds and not self.over
 
