@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 from app.game.game import Game
 from app.game.modes import TACTICS
 from app.game.seats import Kind, Seat
-from app.game.turn import Turn
 from app.history import shelf
 from benchmarks.harness import NAMES, InProcess, Table, household_app, median_ms, report
 from benchmarks.players import played
@@ -22,7 +21,7 @@ def fill(connection: Connection, games: int = GAMES) -> None:
     rng = random.Random(0)
     people = [Seat(name + suffix) for name in NAMES for suffix in ("", " Jr")]
     cards = [
-        [Turn(turn.lstrip("*")) for turn in played(Kind.CASUAL, "none", number).turns]
+        [turn._replace(by_computer=False) for turn in played(Kind.CASUAL, "none", number).turns]
         for number in range(200)
     ]
     for _ in range(games):

@@ -44,14 +44,14 @@ def finish(game: Game) -> Game:
     game.check_in_play()
     if not game.furthest:
         raise IllegalMove("Nobody has had a turn yet, so nobody can win.")
-    return _changed(game, finishing=True)
+    return _changed(game, agreed_rounds=game.furthest)
 
 
 def play_on(game: Game) -> Game:
     """Call off an early finish, also once it has ended the game."""
     if not game.finishing:
         raise IllegalMove("This game is not finishing early.")
-    return game.edited(finishing=False)
+    return game.edited(agreed_rounds=0)
 
 
 def seat_named(game: Game, name: str) -> int | None:

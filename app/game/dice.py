@@ -4,7 +4,6 @@ import hmac
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import cache
 from itertools import count
 
 from app.game.errors import BadInput
@@ -47,7 +46,6 @@ def digits(numbers: Iterable[int]) -> str:
     return "".join(map(str, numbers))
 
 
-@cache
 def from_digits(text: str) -> Dice:
     """The reverse of `digits`, for text that is known to be well formed."""
     return tuple(map(int, text))

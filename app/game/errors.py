@@ -6,9 +6,9 @@ from app.game.words import Message
 class Refused(ValueError):
     """Nothing has changed, and the message names the cause."""
 
-    def __init__(self, message: str = "", /, *more: object, **values: object) -> None:
-        self.message = message if isinstance(message, Message) else Message(str(message), **values)
-        super().__init__(self.message, *more)
+    def __init__(self, message: str, /, **values: object) -> None:
+        self.message = message if isinstance(message, Message) else Message(message, **values)
+        super().__init__(self.message)
 
 
 class BadInput(Refused):

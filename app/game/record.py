@@ -1,63 +1,80 @@
-"""A game as text, for the cookie and the database. docs/formats.md gives the format."""
+"""A game as text, for the cookie and the database. docs/formats.md gives the format.
+
+A turn has two spellings. Spelled out, `1--56 2--4- 33346 3k` is three rolls and then 3 of a Kind,
+with a dash for each die that was held. Packed, to fit a cookie, it is `1--562--4-33346g`.
+"""
 
 import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cache
 
-from app.game.dice import digits, from_digits
+from app.game.dice import Dice, digits, from_digits
 from app.game.errors import BadRecord, Refused
 from app.game.game import ID_PATTERN, ROUNDS, Game
 from app.game.modes import MODES
 from app.game.names import MAX_NAME
 from app.game.roll_off import Throw
-from app.game.scoring import JOKERS
+from app.game.scoring import BOXES, JOKERS
 from app.game.seats import Kind, check_table, seat_of
-from app.game.turn import (
-    PACKED_PATTERN,
-    ROLLS_PATTERN,
-    TURN_PATTERN,
-    Turn,
-    pack,
-    read_rolls,
-    unpack,
-    write_rolls,
-)
+from app.game.turn import HELD, MAX_ROLLS, Roll, Turn, rerolled_dice, whole_rolls
 
-VERSION = 2
+VERSION = 3
+
+_CODES = ("1s", "2s", "3s", "4s", "5s", "6s", "3k", "4k", "fh", "ss", "ls", "5k", "ch")
+_CODE_OF_BOX = dict(zip(BOXES, _CODES, strict=True))
+_BOX_OF_CODE = dict(zip(_CODES, BOXES, strict=True))
+_LETTER_OF_BOX = dict(zip(BOXES, "abcdefghijklm", strict=True))
+_BOX_OF_LETTER = {letter: box for box, letter in _LETTER_OF_BOX.items()}
+
+_REROLLED = "(?!-----)[-1-6]{5}"
+_ROLLS = rf"(?:{_REROLLED} ){{0,{MAX_ROLLS - 1}}}[1-6]{{5}}"
+_SPELLED_TURN = rf"\*?{_ROLLS} (?:{'|'.join(_CODES)})"
+_PACKED_TURN = f"(?:=|(?:{_REROLLED}){{0,{MAX_ROLLS - 1}}})[1-6]{{5}}[a-mA-M]"
 
 
 def _list_of(item: str, separator: str) -> str:
     return f"(?:{item}(?:{separator}{item})*+)?"
 
 
-def _format(version: int, turns: str) -> re.Pattern[str]:
+def _format(version: str, turns: str) -> re.Pattern[str]:
     seat = rf"(?:{'|'.join(Kind)}) [^\x00-\x1f\ud800-\udfff]{{1,{MAX_NAME}}}"
     lines = (
         rf"{version} (?P<id>{ID_PATTERN}) (?P<revision>[0-9]{{1,9}})"
         rf" (?P<mode>{'|'.join(MODES)}) (?P<joker>{'|'.join(JOKERS)}) (?P<first>[0-9]{{1,2}})"
         "(?P<coach> coach)?(?P<real_dice> real_dice)?(?P<finishing> finishing)?"
+        "(?: rounds=(?P<rounds>[1-9]|1[0-3]))?"
         "(?: edits=(?P<edits>[0-9]{1,9}))?(?: late=(?P<late>[0-9]{1,2}))?"
         "(?: left=(?P<left>[0-9a-b]+))?(?: order=(?P<order>[0-9a-b]+))?"
-        "(?: undo=(?P<undo>[0-9]{1,3}))?(?: wins=(?P<wins>[0-9]{1,6}(?:,[0-9]{1,6})*))?",
+        "(?: undo=(?P<undo>[0-9]{1,3}))?(?: wins=(?P<wins>[0-9]{1,6}(?:,[0-9]{1,6})*))?"
+        f"(?: hinted=(?P<hinted>[0-9a-f]{{1,40}}))?(?: challenge=(?P<challenge>{ID_PATTERN}))?",
         "(?P<seats>{})".format(_list_of(seat, "\t")),
         f"(?P<roll_off>{_list_of('[0-9]{1,2} [1-6]{5}', ',')})",
         f"(?P<turns>{turns})",
-        f"(?P<rolls>(?:{ROLLS_PATTERN})?)",
+        f"(?P<rolls>(?:{_ROLLS})?)",
         "(?P<held>1?2?3?4?5?)",
     )
     return re.compile("\n".join(lines))
 
 
-_FORMATS = {"1": _format(1, _list_of(TURN_PATTERN, ",")), "2": _format(2, PACKED_PATTERN)}
+_FORMATS = {
+    "1": _format("1", _list_of(_SPELLED_TURN, ",")),
+    **dict.fromkeys("23", _format("[23]", f"(?:{_PACKED_TURN})*")),
+}
 
 
 def write(game: Game) -> str:
-    flags = {"coach": game.coach, "real_dice": game.real_dice, "finishing": game.finishing}
+    flags = {"coach": game.coach, "real_dice": game.real_dice}
     values = {
+        "rounds": game.agreed_rounds,
         "edits": game.edits,
         "late": game.latecomers,
         "left": "".join(f"{seat:x}" for seat in sorted(game.left)),
         "order": "".join(f"{seat:x}" for seat in game.order),
         "undo": game.undo_from,
         "wins": ",".join(map(str, game.earlier_wins)),
+        "hinted": game.hinted and f"{sum(1 << turn for turn in game.hinted):x}",
+        "challenge": game.challenge,
     }
     head = [
         f"{VERSION} {game.id} {game.revision} {game.mode.id} {game.joker.id} {game.first}",
@@ -69,8 +86,8 @@ def write(game: Game) -> str:
             " ".join(head),
             "\t".join(f"{seat.kind} {seat.name}" for seat in game.seats),
             ",".join(f"{throw.seat} {digits(throw.dice)}" for throw in game.roll_off),
-            pack(tuple(game.turns)),
-            write_rolls(game.rolls),
+            "".join(map(_pack, game.turns)),
+            _write_rolls(game.rolls),
             digits(sorted(game.held)),
         )
     )
@@ -78,25 +95,14 @@ def write(game: Game) -> str:
 
 def read(text: str) -> Game:
     """The game that was written. Raises BadRecord unless it is whole and keeps the rules."""
-    game = parse(text)
-    try:
-        game.cards  # noqa: B018 - adding up the cards finds any box filled against the rules
-    except Refused as fault:
-        raise BadRecord(
-            "This game's record breaks the rules. %(fault)s", fault=fault.message
-        ) from fault
-    return game
-
-
-def parse(text: str) -> Game:
-    """`read` without adding up the cards, which is half its cost."""
     version = text.partition(" ")[0]
     if version not in _FORMATS:
         raise BadRecord("This game is stored in a format that this version does not know.")
     if not (found := _FORMATS[version].fullmatch(text)):
         raise BadRecord("This game's record is damaged.")
     part = found.groupdict("")
-    turns = part["turns"]
+    spelled = version == "1" and part["turns"]
+    hinted = int(part["hinted"] or "0", 16)
     game = Game(
         id=part["id"],
         mode=MODES[part["mode"]],
@@ -109,7 +115,7 @@ def parse(text: str) -> Game:
         coach=bool(part["coach"]),
         real_dice=bool(part["real_dice"]),
         revision=int(part["revision"]),
-        turns=tuple(map(Turn, turns.split(","))) if version == "1" and turns else unpack(turns),
+        turns=tuple(map(read_turn, spelled.split(",")) if spelled else _unpack(part["turns"])),
         rolls=read_rolls(part["rolls"]),
         held=frozenset(map(int, part["held"])),
         edits=int(part["edits"] or 0),
@@ -117,11 +123,60 @@ def parse(text: str) -> Game:
         left=frozenset(int(seat, 16) for seat in part["left"]),
         order=tuple(int(seat, 16) for seat in part["order"]),
         undo_from=int(part["undo"] or 0),
-        finishing=bool(part["finishing"]),
+        agreed_rounds=int(part["rounds"] or 0),
         earlier_wins=tuple(map(int, part["wins"].split(","))) if part["wins"] else (),
+        hinted=frozenset(turn for turn in range(hinted.bit_length()) if hinted >> turn & 1),
+        challenge=part["challenge"],
     )
     _check(game)
-    return game
+    # Version 2 did not say which round was agreed, and went by whoever was furthest on.
+    return replace(game, agreed_rounds=max(game.furthest, 1)) if part["finishing"] else game
+
+
+def spell(turn: Turn) -> str:
+    """The turn spelled out. `*` leads one that the computer played, and `=` a written one."""
+    lead = "*" if turn.by_computer else "=" if turn.written else ""
+    return lead + " ".join([*map(_marks, turn.rerolled), _marks(turn.dice), _CODE_OF_BOX[turn.box]])
+
+
+def read_turn(text: str) -> Turn:
+    """The reverse of `spell`."""
+    *rerolled, dice = map(_dice, text[:-3].lstrip("*=").split())
+    return Turn(dice, _BOX_OF_CODE[text[-2:]], tuple(rerolled), text[0] == "*", text[0] == "=")
+
+
+def read_rolls(text: str) -> tuple[Roll, ...]:
+    """The rolls of a turn that is spelled out and has no box yet."""
+    rolls = list(map(_dice, text.split()))
+    return whole_rolls(rolls[:-1], rolls[-1]) if rolls else ()
+
+
+def _write_rolls(rolls: Sequence[Roll]) -> str:
+    return " ".join(map(_marks, (*rerolled_dice(rolls), rolls[-1].dice))) if rolls else ""
+
+
+def _pack(turn: Turn) -> str:
+    """A capital letter says that the computer played."""
+    before = "=" if turn.written else "".join(map(_marks, turn.rerolled))
+    letter = _LETTER_OF_BOX[turn.box]
+    return before + _marks(turn.dice) + (letter.upper() if turn.by_computer else letter)
+
+
+def _unpack(text: str) -> Iterable[Turn]:
+    for lead, *rolls, letter in re.findall(r"(=?)(.{5})([-1-6]{5})?([-1-6]{5})?(.)", text):
+        *rerolled, dice = map(_dice, filter(None, rolls))
+        box = _BOX_OF_LETTER[letter.lower()]
+        yield Turn(dice, box, tuple(rerolled), letter.isupper(), bool(lead))
+
+
+@cache
+def _marks(dice: Dice) -> str:
+    return digits(dice).replace(str(HELD), "-")
+
+
+@cache
+def _dice(marks: str) -> Dice:
+    return from_digits(marks.replace("-", str(HELD)))
 
 
 def _check(game: Game) -> None:
@@ -136,6 +191,12 @@ def _check(game: Game) -> None:
     in_play = bool(game.rolls) or len(game.order) > len(game.turns)
     if len(game.order) > len(game.turns) + 1 or game.played[game.current] + in_play > ROUNDS:
         raise BadRecord("This game's record has too many turns.")
+    try:
+        game.cards  # noqa: B018 - adding up the cards finds any box filled against the rules
+    except Refused as fault:
+        raise BadRecord(
+            "This game's record breaks the rules. %(fault)s", fault=fault.message
+        ) from fault
 
 
 def _pairs(text: str, separator: str) -> list[list[str]]:

@@ -11,7 +11,7 @@ from app.game.dice import FACES, NOTHING_HELD, POSITIONS, Dice
 from app.game.errors import BadInput, IllegalMove
 from app.game.game import Game
 from app.game.scoring import FIVES_ALIKE, Box, five_alike, usual_points
-from app.game.turn import Roll, Turn, endings
+from app.game.turn import Turn
 
 # Five alike comes last, to stand only for points that no other roll makes.
 _ROLLS = sorted(combinations_with_replacement(FACES, len(POSITIONS)), key=five_alike)
@@ -34,7 +34,7 @@ def write(game: Game, box: Box, points: int) -> Game:
     game.check_real_dice()
     if game.rolls:
         raise IllegalMove("The dice are already entered. Pick a box for them.")
-    turn = Turn.written_as(_stand_in(game, game.card, box, points), box)
+    turn = Turn(_stand_in(game, game.card, box, points), box, written=True)
     return game.moved(turns=(*game.turns, turn), held=NOTHING_HELD)
 
 
@@ -69,12 +69,10 @@ def amend_dice(game: Game, seat: int, box: Box, dice: Dice, to: Box | None = Non
     if (to := to or box) != box:
         game.cards[seat].check_open(to)
     old = game.turns[number := _turn_in(game, seat, box)]
-    if dice == old.dice and old.rolls:
-        new = Turn.of(old.rolls, to, by_computer=old.by_computer)
-    elif old.by_computer:
-        new = Turn.of([Roll(dice)], to, by_computer=True)
+    if dice == old.dice:
+        new = old._replace(box=to)
     else:
-        new = Turn.written_as(dice, to)
+        new = Turn(dice, to, by_computer=old.by_computer, written=not old.by_computer)
     after = game.edited(turns=(*game.turns[:number], new, *game.turns[number + 1 :]))
     _check_other_entries(game, seat, after.turns_of(seat))
     return after
@@ -95,8 +93,8 @@ def card_before(game: Game, seat: int, box: Box) -> Card:
     game.check_seat(seat)
     if box not in game.cards[seat].written:
         raise IllegalMove("That box is still open, so there is nothing to change.")
-    entries = endings(game.turns_of(seat))
-    return Card(game.joker).fill_all(entries[: [each for _, each in entries].index(box)])
+    turns = game.turns_of(seat)
+    return game.card_after(turns[: [turn.box for turn in turns].index(box)])
 
 
 def _turn_in(game: Game, seat: int, box: Box) -> int:

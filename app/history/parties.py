@@ -161,7 +161,7 @@ def _read(row: Row[Any] | None) -> Party | None:
     if not row:
         return None
     try:
-        game, company = record.parse(str(row.record)), json.loads(row.company)
+        game, company = record.read(str(row.record)), json.loads(row.company)
     except ValueError:
         return None
     devices = tuple(

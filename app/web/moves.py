@@ -52,7 +52,7 @@ def posted_game(mode: Mode) -> Game:
         party.rights(device).check_plays()
         game: Game | None = party.game
     else:
-        game = cookie.own_game(record.parse)  # A move outdates the cards, so they can wait.
+        game = cookie.own_game(record.read)  # A move outdates the cards, so they can wait.
     _check_at(game)
     if not game or game.mode is not mode:
         raise IllegalMove("No game of %(mode)s is in play. Start one here.", mode=mode.name)

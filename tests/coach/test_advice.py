@@ -1,17 +1,16 @@
-"""Hints, computer players and the review."""
+"""Computer players and the review."""
 
 from statistics import mean, stdev
 
 import pytest
 
 from app.coach.computer import play_turn
-from app.coach.hints import hints
 from app.coach.review import review
 from app.game.game import Game
 from app.game.modes import CLASSIC
 from app.game.scoring import JOKERS
 from app.game.seats import Kind, Seat
-from tests.support.notation import everyone_plays, falling, play, play_at_random, seeded, table
+from tests.support.notation import everyone_plays, falling, play_at_random, seeded, table
 
 
 def alone(kind, joker="none"):
@@ -23,24 +22,6 @@ def played_by(kind, seed, joker="none"):
     while not game.over:
         game = play_turn(game, source)
     return game
-
-
-def aims(game):
-    best = hints(game)[0]
-    return best.move.keep, {(aim.box, aim.at_least): aim.chance for aim in best.aims}
-
-
-def test_a_hint_gives_the_exact_chances_of_the_open_boxes_that_a_keep_aims_at():
-    keep, chances = aims(play(everyone_plays(table(), "12345 3k"), "33312"))
-    assert keep == (3, 3, 3)
-    assert chances["five_kind", 0] == pytest.approx((11 / 36) ** 2)
-    assert chances["threes", 4] == chances["four_kind", 0] == pytest.approx(1 - (5 / 6) ** 4)
-    assert ("three_kind", 0) not in chances
-    keep, chances = aims(play(table(), "11111 23455"))
-    assert (keep, chances) == (
-        (2, 3, 4, 5),
-        pytest.approx({("small_straight", 0): 1, ("large_straight", 0): 1 / 3}),
-    )
 
 
 @pytest.mark.parametrize("joker", JOKERS)

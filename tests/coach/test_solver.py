@@ -7,8 +7,8 @@ from app.coach import solver, tables
 from app.coach.moves import Outlook
 from app.coach.tables import table_for
 from app.game.card import Card
+from app.game.record import read_turn
 from app.game.scoring import JOKERS
-from app.game.turn import Turn
 from tests.coach.slow_solver import SlowSolver
 from tests.support.notation import GOOD_CARD
 
@@ -32,7 +32,9 @@ def test_perfect_play_averages_the_known_figure(joker, expected):
     ],
 )
 def test_a_slow_and_obvious_solver_agrees_late_in_the_game(joker, left_open, instead):
-    turns = {turn[-2:]: Turn(turn) for turn in GOOD_CARD + instead if turn[-2:] not in left_open}
+    turns = {
+        turn[-2:]: read_turn(turn) for turn in GOOD_CARD + instead if turn[-2:] not in left_open
+    }
     card = Card(JOKERS[joker]).fill_all((turn.dice, turn.box) for turn in turns.values())
     slow = SlowSolver(card)
     assert table_for(card.joker).worth(card) == pytest.approx(slow.start(), abs=0.001)

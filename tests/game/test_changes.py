@@ -50,6 +50,11 @@ def test_an_early_finish_waits_for_the_round_and_can_be_called_off():
     assert (play_on(over).phase, play_on(over).round) == ("pass", 4)
 
 
+def test_no_undo_moves_the_round_that_was_agreed():
+    game = finish(play(TWO_ROUNDS, "12345 ls")).undo()
+    assert (game.rounds, game.player.name) == (3, "A")
+
+
 def test_undo_takes_back_a_finish_that_ended_the_game_at_once():
     game = finish(TWO_ROUNDS)
     assert game.over

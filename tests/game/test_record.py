@@ -1,10 +1,11 @@
 import contextlib
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.game import record
+from app.game import changes, record
 from app.game.errors import BadRecord, IllegalMove
 from app.game.modes import CLASSIC
 from app.game.scoring import BOXES, JOKERS
@@ -51,7 +52,7 @@ def test_a_record_tells_every_roll_and_hold():
         (3, 3, 3, 4, 6),
     ]
     assert record.write(game).split("\n") == [
-        f"2 {game.id} 6 tactics none 0 coach",
+        f"3 {game.id} 6 tactics none 0 coach",
         "human Ann\thuman Bob",
         "",
         "1--562----33346g",
@@ -63,7 +64,7 @@ def test_a_record_tells_every_roll_and_hold():
 @pytest.mark.parametrize(
     ("sound", "damaged", "cause"),
     [
-        ("2 ", "3 ", "format"),
+        ("3 ", "4 ", "format"),
         ("11123a", "11173a", "damaged"),
         ("22213b", "22213a", "already filled"),
         ("none 0", "none 2", "seat that does not exist"),
@@ -77,3 +78,15 @@ def test_a_record_that_is_damaged_or_unknown_is_refused(sound, damaged, cause):
     text = record.write(everyone_plays(table(), *GOOD_CARD))
     with pytest.raises(BadRecord, match=cause):
         record.read(text.replace(sound, damaged, 1))
+
+
+def test_a_record_keeps_the_agreed_round_hinted_turns_and_its_challenge():
+    game = changes.finish(play(table(), "12345 ls", "12345 ls", "12345 ch"))
+    game = replace(game, hinted=frozenset({0, 3, 155}), challenge="c" * 32)
+    assert " rounds=2 " in record.write(game)
+    assert record.read(record.write(game)) == game
+
+
+@pytest.mark.parametrize("text", ["1--56 2---- 33346 3k", "*--123 66645 ch", "=11666 6s"])
+def test_a_turn_is_spelled_as_the_stored_stamps_have_it(text):
+    assert record.spell(record.read_turn(text)) == text

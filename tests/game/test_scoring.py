@@ -5,15 +5,17 @@ import pytest
 from app.game.card import Card
 from app.game.dice import FACES, from_digits
 from app.game.errors import IllegalMove
+from app.game.record import read_turn
 from app.game.scoring import BOXES, JOKERS, LOWER, UPPER, Box, offers, usual_points
-from app.game.turn import Turn
 from tests.support.notation import GOOD_CARD, play_at_random, table
 
 ALL_ROLLS = list(product(FACES, repeat=5))
 
 
 def card(*turns, joker="none"):
-    return Card(JOKERS[joker]).fill_all((Turn(turn).dice, Turn(turn).box) for turn in turns)
+    return Card(JOKERS[joker]).fill_all(
+        (read_turn(turn).dice, read_turn(turn).box) for turn in turns
+    )
 
 
 def fours(joker, *filled):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 from babel import Locale
 
+from app.game.record import spell
 from app.game.seats import Kind, Seat
 from app.web import catalogues, language
 from app.web.catalogues import LANGUAGES
@@ -81,7 +82,7 @@ def test_a_generated_name_is_stored_alike_in_every_language_and_follows_its_leve
 @pytest.mark.parametrize("tag", list(LANGUAGES)[1:])
 def test_every_language_draws_a_whole_evening_and_keeps_hooks_and_the_csv(visitor, tag):
     game = play_at_random(table("Ann", "Bob", coach=True), 1)
-    speaking(visitor, tag).shelve(replace(game, turns=game.turns[:-1]), game.turns[-1])
+    speaking(visitor, tag).shelve(replace(game, turns=game.turns[:-1]), spell(game.turns[-1]))
     for path in ("/play/tactics/review", "/play/tactics/retry/1/1?box=ones", "/stats", "/games"):
         page = visitor.open(path)
         assert (page.status, "%(" in page.text, " the " in page.text) == (200, False, False)

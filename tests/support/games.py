@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from app.coach.computer import play_turn
 from app.game.seats import Kind, Seat
-from app.game.turn import Turn
 from tests.support.notation import everyone_plays, play_at_random, seeded, table
 
 FAMILY = ("Ann", "Bob", "Cy", "Grandma")
@@ -30,4 +29,5 @@ def well_played(*names, turns, **options):
     game = replace(game, seats=tuple(Seat(seat.name, Kind.SHARP) for seat in people))
     for _ in range(turns):
         game = play_turn(game, source)
-    return replace(game, seats=people, turns=tuple(Turn(turn[1:]) for turn in game.turns))
+    turns = tuple(turn._replace(by_computer=False) for turn in game.turns)
+    return replace(game, seats=people, turns=turns)

@@ -6,9 +6,9 @@ from itertools import zip_longest
 from app.game.dice import FACES, POSITIONS, from_digits
 from app.game.game import Game
 from app.game.modes import TACTICS
+from app.game.record import read_rolls, read_turn
 from app.game.scoring import JOKERS
 from app.game.seats import Seat
-from app.game.turn import BOX_OF_CODE, read_rolls
 
 # One turn for each box, worth 63 + 35 above and 210 below.
 GOOD_CARD = [
@@ -36,7 +36,7 @@ def table(*players, mode=TACTICS, joker=None, source=None, **options):
 def play(game, *turns):
     """Make the moves of these turns. One that ends without a box is left in play."""
     for turn in turns:
-        box = BOX_OF_CODE.get(turn.split()[-1])
+        box = read_turn(turn).box if turn[-1].isalpha() else None
         for roll in read_rolls(turn[:-3] if box else turn):
             if game.dice_are_entered:
                 game = game.enter(roll.dice)

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from bs4 import BeautifulSoup
 
 from app.game import record
-from app.game.turn import Turn
+from app.game.record import read_turn
 from tests.support.notation import play
 
 # They are half of a page's tags, and would be half of the time that these tests take.
@@ -130,7 +130,7 @@ class Visitor:
     def shelve(self, game, last_turn):
         """Score one more turn of a scripted game through the page, which saves it."""
         self.sit_at(play(game, last_turn[:-3]))
-        self.score(Turn(last_turn).box)
+        self.score(read_turn(last_turn).box)
         return game.id
 
     def shelf(self):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from app.coach.review import review
+from app.game.record import spell
 from app.game.seats import Kind, Seat
 from app.history import stats
 from tests.support.notation import play, play_at_random, table
@@ -13,7 +14,7 @@ GAME = play_at_random(play(table(), "11111 66444 1s"), 5)
 
 
 def shelve(visitor, game):
-    return visitor.shelve(replace(game, turns=game.turns[:-1]), game.turns[-1].lstrip("*"))
+    return visitor.shelve(replace(game, turns=game.turns[:-1]), spell(game.turns[-1]).lstrip("*"))
 
 
 def test_the_chart_names_each_line_and_the_turn_that_decided_it(visitor):

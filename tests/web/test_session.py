@@ -10,15 +10,15 @@ import pytest
 from app.game import record
 from app.game.modes import CLASSIC
 from app.game.names import read_name
+from app.game.record import read_turn
 from app.game.seats import Kind, Seat
-from app.game.turn import Turn
 from app.history.outbox import Outbox
 from app.history.shelf import Outcome, Receipt
 from tests.support.notation import falling, play, play_at_random, table
 from tests.support.server import KEY
 from tests.support.visitor import Visitor, signer
 
-FILLED_TWICE = record.write(replace(table(), turns=(Turn("12345 ch"),) * 3))
+FILLED_TWICE = record.write(replace(table(), turns=(read_turn("12345 ch"),) * 3))
 
 
 def with_cookie(app, cookie):
@@ -72,7 +72,7 @@ def test_the_cookie_outlives_the_browser_and_is_kept_from_scripts(visitor):
 
 
 @pytest.mark.parametrize(
-    "game", ["3 from the future", "1 torn", FILLED_TWICE, 7, {"a": [1]}, None], ids=range(6)
+    "game", ["4 from the future", "1 torn", FILLED_TWICE, 7, {"a": [1]}, None], ids=range(6)
 )
 def test_a_signed_cookie_that_cannot_be_read_leads_to_the_lobby(app, game):
     visitor = with_cookie(app, signer(app).dumps({"game": game}))
@@ -105,7 +105,7 @@ def test_the_costliest_game_fits_in_a_cookie(visitor, monkeypatch, seed, untidy)
     throws = falling(*tied, "66666", *tied)
     game = table(*seats, names[-1], mode=CLASSIC, source=throws, coach=True, joker="none")
     game = play_at_random(game, seed, turns=155, rolls=3)
-    turns = tuple(Turn("*" * rng.randrange(2) + turn.lstrip("*")) for turn in game.turns)
+    turns = tuple(turn._replace(by_computer=bool(rng.randrange(2))) for turn in game.turns)
     game = play(replace(game, turns=turns), "12345 23456 13356")
     if untidy:  # As if the table had changed before the last turn, late in a run of rematches.
         wins = tuple(rng.randrange(1000) for _ in game.seats)
@@ -115,7 +115,7 @@ def test_the_costliest_game_fits_in_a_cookie(visitor, monkeypatch, seed, untidy)
             roll_off=(),
             latecomers=1,
             earlier_wins=wins,
-            finishing=True,
+            agreed_rounds=13,
         )
         shuffled = rng.sample(list(zip(game.order, game.turns, strict=True)), len(game.turns))
         game = replace(
