@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 POT ?= .venv/messages.pot
-MARKERS := -k 'Message counted:1,2 Refused BadInput IllegalMove BadRecord NotYours SeatTaken Stale'
+MARKERS := -k 'Message counted:1,2 Refused BadInput IllegalMove BadRecord NotYours SeatTaken Stale NoGame Gone NotAtTheTable'
 NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("Tactics needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")
 
 .PHONY: run test lint bench fuzz messages
@@ -9,8 +9,9 @@ NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("Tactics needs
 run: .venv/.has-app
 	@$(BIN)/tactics $(ARGS)
 
+# A browser test mostly waits, so a full run has more workers than cores.
 test: .venv/.has-test
-	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses $(if $(findstring --all,$(ARGS)),4,auto) --dist worksteal $(ARGS)
 
 lint: .venv/.has-lint
 	$(BIN)/ruff check
@@ -22,7 +23,7 @@ bench: .venv/.has-bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 fuzz: .venv/.has-test
-	$(BIN)/pytest --hypothesis-profile=long -m hypothesis $(ARGS)
+	$(BIN)/pytest --all --hypothesis-profile=long -m hypothesis $(ARGS)
 
 # Brings every catalogue up to date with the source. NEW=it also starts one for that language.
 messages: .venv/.has-app

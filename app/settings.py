@@ -23,6 +23,8 @@ ROOT = PACKAGE if INSTALLED else PACKAGE.parent
 _SAFE_KEY_LENGTH = 32
 _MAX_GAMES = 50_000
 _THREADS = 4  # Of a WSGI server that has not said.
+# In seconds. docs/hosting.md says what each is for.
+_TIMES = {"PLAY_TIMEOUT": 0.2, "DATABASE_TIMEOUT": 5.0, "SAVE_RETRY": 2.0, "POLL_CACHE": 0.15}
 
 log = logging.getLogger(__name__)
 
@@ -50,12 +52,19 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
             raise BadSetting(f"TACTICS_{name} must be a whole number from 1 to 999999999.")
         return int(text)
 
+    def seconds(name: str, default: float) -> float:
+        text = str(setting(name) or default).replace(",", ".")
+        if not re.fullmatch(r"[0-9]{0,5}\.?[0-9]{1,6}", text) or not float(text):
+            raise BadSetting(f"TACTICS_{name} must be a number of seconds above 0, like {default}.")
+        return float(text)
+
     config = {
         "HOUSEHOLD": False,
         **overrides,
         "DATABASE_URL": setting("DATABASE_URL") or None,
         "MAX_GAMES": number("MAX_GAMES", _MAX_GAMES),
         "THREADS": number("THREADS", _THREADS),
+        **{name: seconds(name, default) for name, default in _TIMES.items()},
         "INSTANCE": instance,
         "SECRET_KEY": key,
         "SECRET_KEY_FALLBACKS": old_keys,

@@ -8,6 +8,7 @@ PARTS = (
     "chances",
     "players",
     "shelf",
+    "growth",
     "export",
     "moves",
     "crowd",

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.coach.chances import chances
+from app.coach.chances import chances_now
 from app.coach.computer import play_turn
 from app.game import changes
 from app.game.game import Game
@@ -38,7 +38,7 @@ def run() -> None:
     errors = []
     for game in map(position, range(POSITIONS)):
         totals = [final_totals(card, GAMES, seat) for seat, card in enumerate(game.cards)]
-        errors.append(100 * abs(shares_of_wins(np.array(totals)) - chances(game)))
+        errors.append(100 * abs(shares_of_wins(np.array(totals)) - chances_now(game)))
     worst = [max(each) for each in errors]
     report(f"largest error in {POSITIONS} positions, in points", f"{max(worst):.1f}", "5")
     report("mean of each position's largest", f"{np.mean(worst):.2f}", "2")

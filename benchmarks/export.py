@@ -20,7 +20,6 @@ def download(port: int) -> int:
 def export(instance: str, games: int) -> None:
     with server(instance=instance) as (process, port), ThreadPoolExecutor(1) as pool:
         table = Table(over_http(port))
-        time.sleep(5)  # For the check of the file that follows a start.
         table.get("/games")
         sizes, moves, lists, start = [process.memory_info().rss], [], [], time.perf_counter()
         lines = pool.submit(download, port)
@@ -46,5 +45,5 @@ def export(instance: str, games: int) -> None:
 def run() -> None:
     for games in (10_000, 100_000):
         with household_app() as app:
-            app.extensions["archive"].database.run(partial(fill, games=games))
+            app.extensions["storage"].database.transact(partial(fill, games=games))
             export(str(app.config["INSTANCE"]), games)

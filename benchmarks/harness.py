@@ -20,6 +20,7 @@ from app import create_app
 
 NAMES = ["Ann", "Bob", "Cy", "Grandma", "Zoë", "Uncle Theo"]
 TACTICS = ("-m", "app", "--port", "0", "--instance")
+TIMEOUT = 60  # Seconds, after which any wait fails, so that every benchmark ends.
 
 Answer = tuple[int, list[tuple[str, str]], bytes]
 Send = Callable[[str, str, dict[str, str], bytes], Answer]
@@ -64,7 +65,7 @@ def server(
 
 
 def over_http(port: int) -> Send:
-    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=120)
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=TIMEOUT)
 
     def send(method: str, path: str, headers: dict[str, str], body: bytes) -> Answer:
         connection.request(method, path, body or None, headers)
@@ -151,9 +152,10 @@ class Table:
                 headers["Tactics-Same-Turn"] = "yes"
             self.page = self._request("POST", path, body, 200, **headers)
             return
-        self._request("POST", path, body, 303)
+        status, headers, _ = self.ask("POST", path, {}, body)
+        assert status == 303, f"POST {path} gave {status}"
         if not self.script:  # The script shows a hold by itself.
-            self.page = self.get("/play/tactics")
+            self.page = self.get(dict(headers)["Location"])
 
     def _request(self, method: str, path: str, body: bytes, expected: int, **headers: str) -> str:
         status, _, data = self.ask(method, path, headers, body)

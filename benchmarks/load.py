@@ -1,55 +1,90 @@
-"""six-seat tables that each move once a second against one tactics process on loopback"""
+"""how many tables, each moving once a second, one process holds; and the yardstick beside it"""
 
 import random
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import takewhile
+from dataclasses import dataclass, field
 from statistics import median, quantiles
 
-from benchmarks.harness import Table, cpu_seconds, over_http, report, server
+import psutil
 
-TABLES = 200
-STEP = 25
-SECONDS = 30
+from benchmarks.harness import Send, Table, cpu_seconds, over_http, report, server
+
+STEP = 50
+MOST = 900  # Fewer than the server's limit on connections.
+SECONDS = 15
 LIMIT_MS = 100
+YARDSTICK = ("-m", "benchmarks.minimal", "--many-connections")
 
 
-def holds(tables: int) -> bool:
-    with server() as (process, port):
-        seated, send = [], over_http(port)
-        for number in range(tables):  # Spread evenly over the game, as real tables would be.
-            seated.append(table := Table(send, seed=number))
-            table.move()
-            table.hurry(turns=number * 74 // tables)
-            for _ in range(number % 7):
-                table.move()
-        for table in seated:
-            table.send = over_http(port)
-        start, cpu = time.perf_counter() + 1, cpu_seconds(process)
+class YardstickTable(Table):
+    def move(self) -> None:
+        self.post("roll")
 
-        def play(table: Table) -> list[float]:
-            waits, offset = [], random.Random(seated.index(table)).random()
+
+def our_table(send: Send, number: int) -> Table:
+    """Each step's tables are spread evenly over the game, as real ones would be."""
+    table = Table(send, seed=number)
+    table.move()
+    table.hurry(turns=number % STEP * 74 // STEP)
+    for _ in range(number % 7):
+        table.move()
+    return table
+
+
+@dataclass
+class Trial:
+    name: str
+    process: psutil.Process
+    port: int
+    new_table: Callable[[Send, int], Table]
+    tables: list[Table] = field(default_factory=list)
+    held: int = 0
+    failures: int = 0
+
+    def grow_to(self, count: int) -> None:
+        send = over_http(self.port)
+        self.tables += [self.new_table(send, it) for it in range(len(self.tables), count)]
+        if self.holds():
+            self.held, self.failures = count, 0
+        else:
+            self.failures += 1
+
+    def holds(self) -> bool:
+        start, cpu = time.perf_counter() + 1, cpu_seconds(self.process)
+
+        def play(number: int, table: Table) -> list[float]:
+            table.send, waits, offset = over_http(self.port), [], random.Random(number).random()
             for second in range(SECONDS):
                 # Timed from when the move was due, so that a backlog cannot hide.
                 due = start + offset + second
                 time.sleep(max(due - time.perf_counter(), 0))
                 table.move()
                 waits.append(1000 * (time.perf_counter() - due))
+            table.send = None  # Closes its connection.
             return waits
 
-        with ThreadPoolExecutor(tables) as pool:
-            results = [pool.submit(play, table) for table in seated]
-        busy = (cpu_seconds(process) - cpu) / SECONDS
-    waits = [wait for result in results if not result.exception() for wait in result.result()]
-    slow, errors = quantiles(waits, n=100)[98], sum(bool(each.exception()) for each in results)
-    what = f"{tables} tables, {errors} errors, {busy:.0%} of a core: median, 99%"
-    report(what, f"{median(waits):.0f}, {slow:.0f} ms", f"{LIMIT_MS}" if tables == TABLES else "")
-    return not errors and slow < LIMIT_MS
+        with ThreadPoolExecutor(len(self.tables)) as pool:
+            results = [pool.submit(play, *each) for each in enumerate(self.tables)]
+        busy = (cpu_seconds(self.process) - cpu) / (time.perf_counter() - start)
+        waits = [wait for result in results if not result.exception() for wait in result.result()]
+        slow, errors = quantiles(waits, n=100)[98], sum(bool(it.exception()) for it in results)
+        what = (
+            f"{self.name}, {len(self.tables)}: {errors} errors, {busy:.0%} of a core; median, 99%"
+        )
+        report(what, f"{median(waits):.0f}, {slow:.0f} ms")
+        return not errors and slow < LIMIT_MS
 
 
 def run() -> None:
-    if holds(TABLES):
-        most = max(takewhile(holds, range(TABLES + STEP, 1000, STEP)), default=TABLES)
-    else:
-        most = next(filter(holds, range(TABLES - STEP, 0, -STEP)), 0)
-    report(f"the most that one process held, in steps of {STEP}", f"{most} tables")
+    """Step by step in turn, so that a change in the machine's pace falls on both alike."""
+    with server() as our_server, server(YARDSTICK) as their_server:
+        ours = Trial("ours", *our_server, our_table)
+        theirs = Trial("minimal", *their_server, lambda send, _: YardstickTable(send, script=False))
+        for count in range(STEP, MOST + 1, STEP):
+            for trial in (ours, theirs):
+                if trial.failures < 2:  # One may be a slow moment of the machine's.
+                    trial.grow_to(count)
+    ratio = f"{ours.held} / {theirs.held} = {ours.held / max(theirs.held, 1):.2f}"
+    report(f"most tables with 99% under {LIMIT_MS} ms: ours / minimal", ratio, "0.5 or more")

@@ -1,6 +1,7 @@
 """The yardstick: the least that a Flask-WTF move can be."""
 
 import secrets
+import sys
 
 from flask import Flask, abort, redirect, render_template, session
 from flask_wtf import FlaskForm
@@ -29,6 +30,13 @@ def move() -> Response:
 
 
 if __name__ == "__main__":
-    waitress = create_server(app, host="127.0.0.1", port=0)
-    print(f"127.0.0.1:{waitress.effective_port}", flush=True)
-    waitress.run()
+    if "--many-connections" in sys.argv:  # Waitress's own loop would stall, whatever the app.
+        from app.cli import server
+
+        listener = server.listen("127.0.0.1", 0)
+        print(f"127.0.0.1:{listener.getsockname()[1]}", flush=True)
+        server.run(app, listener, None, "")
+    else:
+        waitress = create_server(app, host="127.0.0.1", port=0)
+        print(f"127.0.0.1:{waitress.effective_port}", flush=True)
+        waitress.run()

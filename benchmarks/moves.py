@@ -43,6 +43,6 @@ def compare(how: str, game: Table, yardstick: Table, our_cpu: Clock, their_cpu: 
     report(
         f"{how}: ours / minimal",
         f"{move:.2f} / {mean(theirs):.2f} ms = {move / mean(theirs):.2f}",
-        "2" if game.script else "",
+        "1.8" if game.script else "3",
     )
     report(f"{how}: round 13 / round 1", f"{last:.2f} / {first:.2f} ms = {last / first:.2f}", "1.5")

@@ -66,6 +66,21 @@ def seated(port: int, number: int) -> list[Device]:
     return devices
 
 
+def next_mover(table: list[Device]) -> Device:
+    """It learns of its turn by its own poll. Under a backlog those may have ended, so ask too."""
+    deadline = time.perf_counter() + POLL_EVERY + 1
+    while all(device.waits for device in table) and time.perf_counter() < deadline:
+        time.sleep(0.01)
+    if all(device.waits for device in table):
+        for device in table:
+            with device.busy:
+                device.poll()
+    for device in table:
+        if not device.waits:
+            return device
+    raise AssertionError("No device may move.")
+
+
 def run() -> None:
     with server() as (process, port):
         tables = [seated(port, number) for number in range(TABLES)]
@@ -90,9 +105,7 @@ def run() -> None:
             for second in range(SECONDS):
                 due = start + offset + second  # So that a backlog cannot hide.
                 time.sleep(max(due - time.perf_counter(), 0))
-                while not (mover := next((it for it in table if not it.waits), None)):
-                    time.sleep(0.01)
-                with mover.busy:
+                with (mover := next_mover(table)).busy:
                     mover.move()
                 moves.append((first + second + 1, mover, due, time.perf_counter()))
             time.sleep(2)

@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 from app.game.game import Game
 from app.game.modes import TACTICS
 from app.game.seats import Kind, Seat
-from app.history import shelf
+from app.storage import saved_games
+from app.storage.copies import Copy
 from benchmarks.harness import NAMES, InProcess, Table, household_app, median_ms, report
 from benchmarks.players import played
 
@@ -28,12 +29,12 @@ def fill(connection: Connection, games: int = GAMES) -> None:
         turns = tuple(chain(*zip(*rng.sample(cards, 6), strict=True)))
         game = Game(rng.randbytes(16).hex(), TACTICS, TACTICS.joker, tuple(rng.sample(people, 6)))
         game = replace(game, turns=turns)
-        shelf.save(connection, game, shelf.Copy.of(game, "household"))
+        saved_games.write(connection, Copy(game, "household"), None)
 
 
 def run() -> None:
     with household_app() as app:
-        app.extensions["archive"].database.run(fill)
+        app.extensions["storage"].database.transact(fill)
         table = Table(InProcess(app))
         pages = {"/games": "50", "/games?page=500": "50", "/stats": "250"}
         for path, target in pages.items():

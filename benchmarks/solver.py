@@ -6,7 +6,7 @@ from functools import partial
 
 from yatzy_solver import Solver, Variant
 
-from app.coach.chances import chances
+from app.coach.chances import chances_now
 from app.coach.tables import table_for
 from app.game.card import Card
 from app.game.scoring import JOKERS
@@ -33,7 +33,7 @@ def run() -> None:
         table, hints, chance_pages = Table(InProcess(app), coach="y"), [], []
 
         def first_chances() -> None:
-            chances.cache_clear()
+            chances_now.cache_clear()
             table.get("/play/tactics/chances")
 
         while table.hook("phase") != "over":

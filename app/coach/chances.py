@@ -15,13 +15,13 @@ _ALMOST = 1e-4  # How near to 0 or 1 an estimate may come.
 
 
 @lru_cache(maxsize=64)  # Each device of a shared game asks.
-def chances(game: Game) -> tuple[float, ...]:
+def chances_now(game: Game) -> tuple[float, ...]:
     """For each seat, from 0 to 1, between turns. It is 0 or 1 only when that is certain."""
     return tuple(_chances(game, [game.played])[0])
 
 
 def chances_by_turn(game: Game) -> list[list[float]]:
-    """`chances` at the start and after each turn, among those who are playing now."""
+    """`chances_now` at the start and after each turn, among those who are playing now."""
     played = [0] * len(game.seats)
     moments = [tuple(played)]
     for seat in game.seats_of_turns:

@@ -119,7 +119,7 @@ class Review:
         return max(sum(spared), 0)
 
 
-def review(game: Game) -> list[Review]:
+def review_game(game: Game) -> list[Review]:
     """A review for each seat of a finished game."""
     return [review_of(game, seat) for seat in range(len(game.seats))]
 

@@ -1,27 +1,22 @@
 """Each Joker rule's table, built in memory once, when it is first needed."""
 
 import threading
-from typing import TYPE_CHECKING
 
+from app import coach
 from app.game.scoring import Joker
 
-if TYPE_CHECKING:
-    from app.coach.solver import Table
-
-_tables: dict[str, "Table"] = {}
+_tables: dict[str, "coach.Table"] = {}
 _builders: dict[str, threading.Thread] = {}
 _building = threading.Lock()  # One at a time, so that play shares the processor with only one.
 _starting = threading.Lock()
 
 
-def table_for(joker: Joker) -> "Table":
+def table_for(joker: Joker) -> "coach.Table":
     """Waits if the table is still being built."""
     if joker.id not in _tables:
         with _building:
             if joker.id not in _tables:
-                from app.coach.solver import Table  # Here, so that a plain game never loads NumPy.
-
-                _tables[joker.id] = Table(joker)
+                _tables[joker.id] = coach.Table(joker)
     return _tables[joker.id]
 
 
@@ -29,7 +24,7 @@ def build_ahead(joker: Joker) -> None:
     is_built(joker, 0)
 
 
-def is_built(joker: Joker, patience: float | None) -> bool:
+def is_built(joker: Joker, timeout: float | None) -> bool:
     """Starts the build if need be, and waits so many seconds for it, or with None, to its end."""
     if joker.id in _tables:
         return True
@@ -38,5 +33,5 @@ def is_built(joker: Joker, patience: float | None) -> bool:
             builder = threading.Thread(target=table_for, args=[joker], name="solver", daemon=True)
             _builders[joker.id] = builder
             builder.start()
-    builder.join(patience)
+    builder.join(timeout)
     return joker.id in _tables

@@ -19,6 +19,10 @@ class IllegalMove(Refused):
     """A well-formed move that the rules do not allow now."""
 
 
+class Stale(Refused):
+    """The move came from a page that the game has since left behind."""
+
+
 class NotYours(Refused):
     """A move that only another of the game's devices may make."""
 

@@ -133,6 +133,20 @@ def read(text: str) -> Game:
     return replace(game, agreed_rounds=max(game.furthest, 1)) if part["finishing"] else game
 
 
+def read_or_none(stored: object) -> Game | None:
+    """For a cookie or a database cell, which may hold anything."""
+    try:
+        return read(str(stored))
+    except BadRecord:
+        return None
+
+
+def id_in(text: str) -> str:
+    """The game's id, without reading the rest. Empty if the text is no record."""
+    found = re.match(f"[0-9]+ ({ID_PATTERN}) ", text)
+    return found[1] if found else ""
+
+
 def spell(turn: Turn) -> str:
     """The turn spelled out. `*` leads one that the computer played, and `=` a written one."""
     lead = "*" if turn.by_computer else "=" if turn.written else ""

@@ -6,16 +6,28 @@ from typing import Any
 from flask import Flask
 
 from app.settings import ROOT
-from app.web import catalogues, errors, language, security, templating, urls, waiting_room
-from app.web.store import database, signing
+from app.web import (
+    assets,
+    catalogues,
+    cookies,
+    errors,
+    language,
+    security,
+    slow_work,
+    storage,
+    templating,
+    urls,
+)
 from app.web.views import (
-    changes,
     coach,
+    ending,
     guests,
-    history,
+    home,
     lobby,
     party,
+    past_games,
     play,
+    players,
     records,
     review,
     scorepad,
@@ -29,7 +41,7 @@ def build(config: Mapping[str, Any]) -> Flask:
         "app",
         template_folder=ROOT / "templates",
         static_folder=ROOT / "static",
-        static_url_path=urls.static_path(ROOT / "static"),
+        static_url_path=assets.static_path(ROOT / "static"),
         instance_path=str(config["INSTANCE"]),
     )
     app.config.update(config)
@@ -38,15 +50,16 @@ def build(config: Mapping[str, Any]) -> Flask:
         catalogues,
         language,
         urls,
-        signing,
-        database,
-        waiting_room,
+        assets,
+        cookies,
+        storage,
+        slow_work,
         security,
         errors,
     ):
         part.init_app(app)
-    table = (lobby, play, changes, scorepad, party, guests, coach, review)
-    for pages in (site, *table, history, records, shelf_link):
+    playing = (lobby, play, players, ending, scorepad, party, guests, coach, review)
+    for pages in (home, site, *playing, past_games, records, shelf_link):
         app.register_blueprint(pages.blueprint)
     urls.redirect_restored_tabs(app)
     return app

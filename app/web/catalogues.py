@@ -15,7 +15,7 @@ from flask import Flask, request
 from flask_babel import Babel, Domain, get_locale
 
 from app.settings import PACKAGE
-from app.web.store.signing import set_lasting_cookie
+from app.web.cookies import set_lasting_cookie
 
 FOLDER = PACKAGE / "translations"
 _COOKIE = "tactics_language"

@@ -1,21 +1,23 @@
 """Refusals and errors, as pages in the game's own look."""
 
-from flask import Flask, render_template, request
+from collections.abc import Callable
+
+from flask import Blueprint, Flask, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
 
-from app.game.errors import NotYours, Refused, SeatTaken
+from app.game.errors import NotYours, Refused, SeatTaken, Stale
 from app.game.modes import Mode
 from app.game.words import Message
-from app.history.database import Unavailable
-from app.web import pages
+from app.storage.faults import Unavailable
+from app.web import current
+from app.web.current import cookie
+from app.web.current.base import Gone, NotAtTheTable
 from app.web.security import MAX_BODY
-from app.web.store import cookie
-from app.web.store.current import known_game
-from app.web.store.saving import Stale
-from app.web.waiting_room import Full, StillWorking
+from app.web.slow_work import Full, StillWorking
 
+_STATUSES = {Stale: 409, SeatTaken: 409, Gone: 409, NotYours: 403, NotAtTheTable: 403}
 _NO_TOKEN = Message("The form’s security token failed. Allow cookies, then try again.")
 _UNREAD = Message("The request could not be read, so nothing changed.")
 _ERRORS = {
@@ -35,66 +37,86 @@ _ERRORS = {
 
 def init_app(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
-    app.register_error_handler(Unavailable, _unavailable)
+    app.register_error_handler(Unavailable, _out_of_reach)
     app.register_error_handler(StillWorking, _still_working)
     app.register_error_handler(CSRFError, _bad_token)
     app.register_error_handler(HTTPException, _http_error)
 
 
+def show_refusals_on(blueprint: Blueprint, page: Callable[[Mode, Refused], str]) -> None:
+    """Whatever stops one of this blueprint's forms is told on that page, as it now stands."""
+
+    def answer(refused: Refused, status: int) -> ResponseReturnValue:
+        current.look_again()
+        try:
+            return page(requested_mode(), refused), status
+        except Unavailable as trouble:
+            return _out_of_reach(trouble)
+
+    @blueprint.errorhandler(Refused)
+    def refused(refused: Refused) -> ResponseReturnValue:
+        return answer(refused, status_of(refused))
+
+    @blueprint.errorhandler(CSRFError)
+    def bad_token(error: CSRFError) -> ResponseReturnValue:
+        # A post from another site comes without the cookie. Answering it with a form would issue
+        # a new cookie, over the one that holds the game.
+        from_here = request.origin is None or request.origin.endswith(f"://{request.host}")
+        return answer(Refused(_NO_TOKEN), 400) if from_here else _bad_token(error)
+
+    @blueprint.errorhandler(Unavailable)
+    def unavailable(trouble: Unavailable) -> ResponseReturnValue:
+        if request.method != "POST":
+            return _out_of_reach(trouble)
+        return answer(Refused("That did not go through. %(cause)s", cause=trouble.message), 503)
+
+    @blueprint.errorhandler(StillWorking)
+    def still_working(reason: StillWorking) -> ResponseReturnValue:
+        if request.method != "POST":
+            return _still_working(reason)
+        return answer(Refused("The computer is still thinking. Tap again in a moment."), 503)
+
+
 def error_page(status: int, title: str, message: str) -> tuple[str, int]:
     words = {"status": status, "title": title, "message": message}
-    return render_template("error.html", game=known_game(), **words), status
+    return render_template("error.html", back=_way_back(), **words), status
 
 
 def status_of(refused: Refused) -> int:
-    return {Stale: 409, SeatTaken: 409, NotYours: 403}.get(type(refused), 422)
+    return _STATUSES.get(type(refused), 422)
 
 
-def _posted_mode() -> Mode | None:
-    return (request.view_args or {}).get("mode")
+def requested_mode() -> Mode:
+    """For a route under /play/MODE."""
+    mode: Mode = (request.view_args or {})["mode"]
+    return mode
+
+
+def _way_back() -> str | None:
+    """To the game, from the address and the cookie alone, since loading it may be what failed."""
+    address, mode = request.args.get("game"), (request.view_args or {}).get("mode")
+    if mode and address:
+        return url_for("play.table", mode=mode.id, game=address)
+    return url_for("play.table", mode=mode.id) if (mode := cookie.latest_mode()) else None
 
 
 def _refused(refused: Refused) -> ResponseReturnValue:
-    status = status_of(refused)
-    if mode := _posted_mode():
-        return _page_with(mode, refused, status)
-    return error_page(status, Message("That cannot be done"), refused.message)
-
-
-def _page_with(mode: Mode, refused: Refused, status: int) -> ResponseReturnValue:
-    try:
-        return pages.after_refusal(mode, refused), status
-    except Unavailable as trouble:
-        return _out_of_reach(trouble)
-
-
-def _unavailable(trouble: Unavailable) -> ResponseReturnValue:
-    """A shared game has no copy but the database's, so it waits for that."""
-    if request.method == "POST" and (mode := _posted_mode()) and not cookie.party_id():
-        refused = Refused("That did not go through. %(cause)s", cause=trouble.message)
-        return pages.after_refusal(mode, refused), 503
-    return _out_of_reach(trouble)
+    return error_page(status_of(refused), Message("That cannot be done"), refused.message)
 
 
 def _out_of_reach(trouble: Unavailable) -> ResponseReturnValue:
-    page = render_template("party/away.html", mode=_posted_mode(), cause=trouble.message)
+    """A shared game has no copy but the database's, so it waits for that."""
+    mode = (request.view_args or {}).get("mode")
+    page = render_template("party/away.html", mode=mode, cause=trouble.message)
     return page, 503, {"Retry-After": "3"}
 
 
 def _still_working(reason: StillWorking) -> ResponseReturnValue:
-    if request.method == "POST" and (mode := _posted_mode()):
-        busy = Refused("The computer is still thinking. Tap again in a moment.")
-        return _page_with(mode, busy, 503)
-    page = render_template("working.html", game=known_game())
+    page = render_template("working.html", back=_way_back())
     return page, 503 if isinstance(reason, Full) else 202, {"Refresh": "1", "Retry-After": "1"}
 
 
 def _bad_token(_error: CSRFError) -> ResponseReturnValue:
-    # A post from another site comes without the cookie. Answering it with a form would issue a
-    # new cookie, over the one that holds the game.
-    from_here = request.origin is None or request.origin.endswith(f"://{request.host}")
-    if from_here and (mode := _posted_mode()):
-        return _page_with(mode, Refused(_NO_TOKEN), 400)
     return error_page(400, Message("That did not go through"), _NO_TOKEN)
 
 

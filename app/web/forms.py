@@ -6,6 +6,8 @@ from typing import Any, Self
 
 from flask import request
 from flask_wtf import FlaskForm
+from flask_wtf.csrf import generate_csrf
+from markupsafe import Markup
 from wtforms import BooleanField, Field, StringField
 from wtforms.form import BaseForm
 from wtforms.validators import ValidationError
@@ -18,6 +20,7 @@ from app.game.scorepad import read_points
 from app.game.scoring import BOXES, JOKERS
 from app.game.seats import LEVELS, BadRows, Kind, Seat, read_seats, unworded
 from app.game.words import Message
+from app.web.current.base import CurrentGame
 from app.web.language import say
 
 _MOST_SEATS = max(mode.max_seats for mode in MODES.values())
@@ -26,6 +29,14 @@ MAX_ROWS = 2 * _MOST_SEATS
 _SEATS = {str(seat + 1): seat for seat in range(_MOST_SEATS)}
 _BOXES = {str(box): box for box in BOXES}
 _NO_SUCH_BOX = Message("There is no such box. Pick one on the card.")
+
+
+def hidden_fields(current: CurrentGame | None) -> Markup:
+    """What every posted form carries. Neither value holds anything that needs escaping."""
+    return Markup(
+        f'<input type="hidden" name="csrf_token" value="{generate_csrf()}">'
+        f'<input type="hidden" name="at" value="{current.at if current else ""}">'
+    )
 
 
 class ChoiceField(Field):
@@ -147,11 +158,7 @@ class SeatsForm(MoveForm):
 
     def rows(self, kinds: Sequence[str] = ()) -> list[tuple[str, str]]:
         """(name, kind) as typed, with these kinds if the form sent none."""
-        pairs = zip_longest(self.name.data, self.kind.data or kinds, fillvalue="")
-        return [
-            (unworded(name, say), kind) if kind in LEVELS else (name, kind or Kind.HUMAN)
-            for name, kind in islice(pairs, MAX_ROWS)
-        ]
+        return _rows(self.name.data, self.kind.data or kinds)
 
     def checked(self) -> Self:
         if max(len(self.name.data), len(self.kind.data)) > MAX_ROWS:
@@ -167,6 +174,25 @@ class SeatsForm(MoveForm):
             raise BadInput(refused.faults[1]) from None
 
 
+class ReseatForm(SeatsForm):
+    """It says what each row held when the page was drawn, so that only its own changes count."""
+
+    was_name = RowsField(default=())
+    was_kind = RowsField(default=())
+
+    def rows_for(self, seats: Sequence[Seat]) -> list[tuple[str, str]]:
+        """These seats, with whatever was changed in the form."""
+        typed = self.rows(kinds=[seat.kind for seat in seats])
+        shown = _rows(self.was_name.data, self.was_kind.data)
+        if not shown or len(shown) != len(typed) or len(typed) > len(seats):
+            return typed
+        merged = [
+            (now.name if name == was[0] else name, now.kind if kind == was[1] else kind)
+            for (name, kind), was, now in zip(typed, shown, seats, strict=False)
+        ]
+        return [*merged, *seats[len(merged) :]]
+
+
 class LobbyForm(SeatsForm):
     roll_off = BooleanField()
     joker = ChoiceField(
@@ -174,7 +200,6 @@ class LobbyForm(SeatsForm):
     )
     coach = BooleanField()
     real_dice = BooleanField()
-    together = BooleanField()
     first = StringField()
     edit = StringField()
 
@@ -185,3 +210,10 @@ class LobbyForm(SeatsForm):
         if self.first.data not in (numbers := list(map(str, rows))):
             raise BadInput("Under “Who starts?”, pick a row that has a player in it.")
         return numbers.index(self.first.data)
+
+
+def _rows(names: Sequence[str], kinds: Sequence[str]) -> list[tuple[str, str]]:
+    return [
+        (unworded(name, say), kind) if kind in LEVELS else (name, kind or Kind.HUMAN)
+        for name, kind in islice(zip_longest(names, kinds, fillvalue=""), MAX_ROWS)
+    ]

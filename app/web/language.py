@@ -1,6 +1,7 @@
 """Wording for the reader: translated messages, lists, places and dates."""
 
 import decimal
+import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from gettext import NullTranslations
@@ -11,6 +12,7 @@ from flask import Flask, g
 from flask_babel import get_locale, get_translations
 from markupsafe import Markup, escape
 
+from app.game.dice import Dice
 from app.game.words import Message
 from app.web import catalogues
 
@@ -23,6 +25,7 @@ _PLACES = {
 }
 _LEFT_TO_RIGHT = regex.compile(r"\p{bc=L}")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
+_ASIDE = re.compile("([(（].*[)）])")
 
 
 def init_app(app: Flask) -> None:
@@ -36,6 +39,10 @@ def init_app(app: Flask) -> None:
         share=share,
         percent=percent,
         in_tenths=in_tenths,
+        isolated=isolated,
+        faces=faces,
+        aside=with_small_aside,
+        without_aside=without_aside,
     )
 
 
@@ -50,6 +57,26 @@ def say(text: object) -> str:
     if not text.values:
         return words
     return words % {name: _fitted(value) for name, value in text.values.items()}
+
+
+def isolated(name: str) -> Markup:
+    """A name whose direction of writing leaves the words around it in order."""
+    return Markup(f"<bdi>{escape(say(name))}</bdi>")
+
+
+def faces(dice: Dice) -> Markup:
+    """In the order that they lie, also in a page that reads from the right."""
+    return Markup('<bdi dir="ltr">%s</bdi>') % " ".join(map(str, dice))
+
+
+def with_small_aside(label: str) -> Markup:
+    """A label with its part in brackets, if it has one, set small."""
+    parts = _ASIDE.split(label, maxsplit=1)
+    return Markup("%s<small>%s</small>%s") % tuple(parts) if parts[1:] else escape(label)
+
+
+def without_aside(label: str) -> str:
+    return _ASIDE.sub("", label).strip()
 
 
 def listed(items: Iterable[str]) -> Markup:

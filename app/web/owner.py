@@ -7,7 +7,7 @@ import secrets
 from flask import current_app, g, request
 
 from app.hosts import host_name, is_at_home
-from app.web.store.signing import set_lasting_cookie
+from app.web.cookies import set_lasting_cookie
 
 _HOUSEHOLD = "household"
 _COOKIE = "tactics_owner"

@@ -35,6 +35,6 @@ def _refuse_large_bodies() -> None:
 
 def _add_headers(response: Response) -> Response:
     response.headers.extend(_HEADERS)
-    if request.endpoint != "static" or response.status_code >= 400:
+    if request.endpoint not in ("static", "stylesheet") or response.status_code >= 400:
         response.headers["Cache-Control"] = "no-store"
     return response

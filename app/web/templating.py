@@ -1,32 +1,29 @@
-"""What every template may use: the game's constants and readers, never a rule of its own."""
+"""What every template may use: the game's constants, and a few plain functions."""
 
 import re
 from collections.abc import MutableMapping
 from typing import Any
 
-from flask import Flask, request
+from flask import Flask
 from flask.templating import Environment
-from markupsafe import Markup
 
-from app.game import changes, roll_off, scorepad, scoring
-from app.game.dice import FACES, POSITIONS, Dice, digits, faces_at
+from app.game import roll_off, scorepad, scoring
+from app.game.dice import FACES, POSITIONS, digits, faces_at
 from app.game.game import ROUNDS
 from app.game.guide import GUIDES
-from app.game.invitation import in_groups
 from app.game.modes import MODES
 from app.game.seats import LEVELS, computer_name, worded
 from app.game.turn import MAX_ROLLS
-from app.history.players import computer_played
+from app.party.invitation import in_groups
 from app.settings import ROOT
-from app.web import live, present
 from app.web.chart import polyline
+from app.web.forms import hidden_fields
+from app.web.initials import initials
 from app.web.language import say
-from app.web.store import current, shared
+from app.web.urls import link_to
 
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
 """The theme's colour for the browser's own bars, which cannot read it from the styles."""
-
-_ASIDE = re.compile("([(（].*[)）])")
 
 
 class _Environment(Environment):
@@ -38,64 +35,47 @@ class _Environment(Environment):
 def init_app(app: Flask) -> None:
     app.jinja_environment = _Environment
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True, "cache_size": -1}
-    app.context_processor(_who_asks)
     app.jinja_env.add_extension("jinja2.ext.do")
     app.jinja_env.filters.update(
-        aside=_aside,
+        chance_hook=_chance_hook,
         digits=digits,
-        faces=_faces,
+        heats=roll_off.heats,
         in_groups=in_groups,
-        isolated=_isolated,
+        initial=_initial,
+        leaders=roll_off.leaders,
         polyline=polyline,
-        without_aside=_without_aside,
     )
     app.jinja_env.globals.update(
-        at=present.at,
-        changes=changes,
         computer_name=computer_name,
-        computer_played=computer_played,
         faces_at=faces_at,
-        live=live,
-        present=present,
-        rights=current.rights,
-        roll_off=roll_off,
-        scorepad=scorepad,
-        scoring=scoring,
-        shared=shared,
+        hidden_fields=hidden_fields,
+        link_to=link_to,
+        points_for=scorepad.choices,
         worded=worded,
+        BOXES=scoring.BOXES,
         FACES=FACES,
         FELT=FELT,
+        FIVE_KIND_BONUS=scoring.FIVE_KIND_BONUS,
+        FIXED_POINTS=scoring.FIXED_POINTS,
         GUIDES=GUIDES,
+        JOKERS=scoring.JOKERS,
         LEVELS=LEVELS,
+        LOWER=scoring.LOWER,
         MAX_ROLLS=MAX_ROLLS,
         MODES=MODES,
         POSITIONS=POSITIONS,
         ROUNDS=ROUNDS,
+        UPPER=scoring.UPPER,
+        UPPER_BONUS=scoring.UPPER_BONUS,
+        UPPER_TARGET=scoring.UPPER_TARGET,
     )
 
 
-def _who_asks() -> dict[str, bool]:
-    """Today's script always states a preference, and a browser that opens a page accepts HTML."""
-    headers = request.headers
-    fetched = headers.get("Accept") == "*/*" and "Referer" in headers
-    return {"first_script_asks": fetched and "Prefer" not in headers}
+def _initial(name: str) -> str:
+    """For a name as it is being typed, which may be blank."""
+    return initials((say(name).strip(),))[0][0] if name.strip() else ""
 
 
-def _isolated(name: str) -> Markup:
-    """A name whose direction of writing leaves the words around it in order."""
-    return Markup("<bdi>%s</bdi>") % say(name)
-
-
-def _faces(dice: Dice) -> Markup:
-    """In the order that they lie, also in a page that reads from the right."""
-    return Markup('<bdi dir="ltr">%s</bdi>') % " ".join(map(str, dice))
-
-
-def _aside(label: str) -> str:
-    """A label with its part in brackets, if it has one, set small."""
-    parts = _ASIDE.split(label, maxsplit=1)
-    return Markup("%s<small>%s</small>%s") % tuple(parts) if parts[1:] else label
-
-
-def _without_aside(label: str) -> str:
-    return _ASIDE.sub("", label).strip()
+def _chance_hook(chance: float) -> str:
+    """Out of 100, which rounding does not make look certain."""
+    return f"{min(max(100 * chance, 0.01), 99.99) if 0 < chance < 1 else 100 * chance:.4f}"

@@ -6,7 +6,7 @@ export async function fill() {
 	const asked = { headers: { Prefer: "return=minimal" } };
 	const response = row && (await fetch(row.dataset.chances, asked).catch(() => {}));
 	if (!response?.ok) return;
-	const page = await read(await response.text());
+	const page = read(await response.text());
 	const standing = (of) => one("tfoot tr", of)?.textContent + one("main", of).dataset.turnOf;
 	if (one(".chances", page) && standing(page) === standing(document)) row.replaceWith(one(".chances", page));
 }

@@ -27,8 +27,8 @@ export async function takeTurn() {
 	const cheering = one("[data-moment]");
 	// In a shared game, a guest steps in only if the host's device has not.
 	await pause(PAUSE_MS.turn * (cheering ? 1.7 : 1) + (one("[data-guest]") ? PAUSE_MS.guest : 0));
-	// After a refusal or a lost connection, or in a game left behind, it waits to be asked.
-	if (form.isConnected && !one("[role=alert], [data-behind]")) form.requestSubmit();
+	// After a refusal or a lost connection, it waits to be asked.
+	if (form.isConnected && !one("[role=alert]")) form.requestSubmit();
 }
 
 // Shows the new page's frames on the old one, so that the score arrives last.

@@ -21,8 +21,12 @@ const busy = () => moving || unanswered || touching || one("dialog[open]");
 const pace = () => (failures > 1 || one("[data-your-turn][data-phase=turn]") ? SLOWLY_MS : EVERY_MS);
 
 function ask(main) {
-	const address = main.dataset.follows;
-	return fetch(address === location.pathname ? location.href : address, {
+	const address = new URL(main.dataset.follows, location);
+	// The page's own query stays, such as the part of the scorepad that is open.
+	for (const [name, value] of new URLSearchParams(address.pathname === location.pathname ? location.search : "")) {
+		if (!address.searchParams.has(name)) address.searchParams.set(name, value);
+	}
+	return fetch(address, {
 		headers: {
 			"If-None-Match": `"${main.dataset.version}"`,
 			Prefer: "return=minimal",
@@ -36,7 +40,7 @@ async function update() {
 	const main = one("[data-follows]", coming ?? document);
 	const before = sent;
 	const response = await ask(main);
-	const page = await read(await response.text());
+	const page = read(await response.text());
 	if (response.status === 410) return location.replace(main.dataset.follows);
 	if (!response.ok && response.status !== 304) throw new Error("No news of the game");
 	if (sent !== before || busy()) return; // This device has moved meanwhile, and knows better.

@@ -59,7 +59,7 @@ async function visit(event, address) {
 
 function onSubmit(event) {
 	const { target: form, submitter } = event;
-	if (form.dataset.inPlace) return visit(event, `${form.dataset.inPlace}?pad=${submitter.value}`);
+	if (form.dataset.inPlace) return visit(event, `${form.dataset.inPlace}&pad=${submitter.value}`);
 	if (!form.dataset.sends || submitter?.hasAttribute("formaction")) return;
 	event.preventDefault();
 	if (!moving) return (form.dataset.sends === "hold" ? hold : move)(form, submitter);

@@ -13,14 +13,7 @@ export const shown = (move) => dispatchEvent(new CustomEvent("shown", { detail: 
 const edition = (of) => one("script", of)?.getAttribute("src") + of.documentElement.lang;
 const isForeign = (page) => edition(page) !== edition(document);
 
-// Gives the page once any further styles that it needs have arrived.
-export async function read(html) {
-	const page = new DOMParser().parseFromString(html, "text/html");
-	const isNew = (sheet) => !isForeign(page) && !one(`[href="${sheet.getAttribute("href")}"]`);
-	const add = (sheet) => new Promise((done) => (document.head.appendChild(sheet).onload = sheet.onerror = done));
-	await Promise.all(all("[rel=stylesheet]", page).filter(isNew).map(add));
-	return page;
-}
+export const read = (html) => new DOMParser().parseFromString(html, "text/html");
 
 // A page that came `unasked` disturbs as little as it can.
 export function show({ page, address, move, unasked }) {

@@ -44,7 +44,7 @@ async function ask(address, body, wantsPage, sameTurn) {
 			signal: AbortSignal.timeout?.(TIMEOUT_MS),
 		});
 		if (response.type === "opaqueredirect") return {};
-		const page = await read(await response.text());
+		const page = read(await response.text());
 		if (!one("#page", page)) throw new Error("Not one of our pages");
 		// The table then stays as it is, so that the same tap can be made again.
 		if ((away = one("[data-away]", page))) throw new Error("The game is out of reach");

@@ -21,14 +21,16 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="package")
-def browser(lacking):
+def browser():
     with sync_playwright() as playwright:
         try:
             chromium = playwright.chromium.launch(
                 executable_path=shutil.which("chromium"), args=_QUIET
             )
         except Error:
-            lacking("browser tests: install chromium, or run .venv/bin/playwright install chromium")
+            pytest.fail(
+                "browser tests: install chromium, or run .venv/bin/playwright install chromium"
+            )
         yield chromium
         chromium.close()
 

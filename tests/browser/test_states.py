@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from app import create_app
 from tests.support import pseudo
-from tests.support.server import KEY, Server
+from tests.support.server import KEY, PATIENT, Server
 from tests.support.states import STATES
 from tests.support.visitor import signer
 
@@ -24,7 +24,9 @@ AXE = {"en": ("light", 1280), "de": ("light", 360), "ar": ("dark", 360)}
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     instance, command = tmp_path_factory.mktemp("pseudo"), (sys.executable, "-m", pseudo.__name__)
-    with Server("--instance", instance, "--public", command=command, SECRET_KEY=KEY) as server:
+    with Server(
+        "--instance", instance, "--public", command=command, SECRET_KEY=KEY, **PATIENT
+    ) as server:
         app = create_app({"INSTANCE": instance, "SECRET_KEY": KEY})
         yield f"http://127.0.0.1:{server.port}", signer(app)
 

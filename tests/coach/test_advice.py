@@ -5,7 +5,7 @@ from statistics import mean, stdev
 import pytest
 
 from app.coach.computer import play_turn
-from app.coach.review import review
+from app.coach.review import review_game
 from app.game.game import Game
 from app.game.modes import CLASSIC
 from app.game.scoring import JOKERS
@@ -28,7 +28,7 @@ def played_by(kind, seed, joker="none"):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_total_is_the_perfect_average_plus_luck_minus_cost(joker, seed):
     game = play_at_random(everyone_plays(table(joker=joker), "22222 5k", "33333 3s"), seed)
-    for card, each in zip(game.cards, review(game), strict=True):
+    for card, each in zip(game.cards, review_game(game), strict=True):
         assert each.expected[0] + each.luck - each.cost == pytest.approx(card.total, abs=0.02)
         assert each.expected[-1] == card.total
         assert [step.cost for step in each.costliest] == sorted(s.cost for s in each.steps)[:-4:-1]
@@ -36,7 +36,7 @@ def test_a_total_is_the_perfect_average_plus_luck_minus_cost(joker, seed):
 
 @pytest.mark.parametrize("joker", JOKERS)
 def test_perfect_has_no_cost(joker):
-    assert review(played_by(Kind.PERFECT, 1, joker))[0].cost == pytest.approx(0, abs=0.005)
+    assert review_game(played_by(Kind.PERFECT, 1, joker))[0].cost == pytest.approx(0, abs=0.005)
 
 
 def test_perfect_averages_the_solvers_figure():

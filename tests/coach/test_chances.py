@@ -7,7 +7,7 @@ from math import prod
 import numpy as np
 import pytest
 
-from app.coach.chances import chances, chances_by_turn, deciding_turn
+from app.coach.chances import chances_by_turn, chances_now, deciding_turn
 from app.coach.computer import play_turn
 from app.coach.tables import table_for
 from app.game import changes
@@ -29,7 +29,7 @@ def test_the_last_round_is_exact_and_ties_are_split(joker):
         first = np.array([total == max(ending)[0] for total, _ in ending])
         expected += prod(chance for _, chance in ending) * first / first.sum()
     assert min(expected) > 0.01
-    assert chances(game) == pytest.approx(expected, abs=1e-6)
+    assert chances_now(game) == pytest.approx(expected, abs=1e-6)
 
 
 def test_the_simulation_that_checks_the_estimate_agrees_with_the_perfect_computer():
@@ -57,38 +57,38 @@ def test_the_estimate_is_within_five_points_of_a_simulation_and_two_on_average()
     errors = []
     for game in positions:
         totals = [final_totals(card, 4000, seat) for seat, card in enumerate(game.cards)]
-        assert sum(chances(game)) == pytest.approx(1)
-        errors += list(100 * abs(shares_of_wins(np.array(totals)) - chances(game)))
+        assert sum(chances_now(game)) == pytest.approx(1)
+        errors += list(100 * abs(shares_of_wins(np.array(totals)) - chances_now(game)))
     assert max(errors) < 5
     assert np.mean(errors) < 2
 
 
 @pytest.mark.parametrize("seats", [2, 6])
 def test_equal_cards_have_equal_chances(seats):
-    assert chances(table(*"ABCDEF"[:seats])) == pytest.approx([1 / seats] * seats)
+    assert chances_now(table(*"ABCDEF"[:seats])) == pytest.approx([1 / seats] * seats)
 
 
 def test_only_what_is_certain_is_0_or_1():
     poor = [f"12346 {turn[-2:]}" for turn in all_but()]
-    assert 0 < chances(with_cards(all_but()[:11], poor[:11]))[1] < 0.001
-    assert chances(with_cards(all_but()[:12], poor[:12])) == (1, 0)
-    assert chances(with_cards(all_but()[2:], poor[2:])) == (1, 0)
+    assert 0 < chances_now(with_cards(all_but()[:11], poor[:11]))[1] < 0.001
+    assert chances_now(with_cards(all_but()[:12], poor[:12])) == (1, 0)
+    assert chances_now(with_cards(all_but()[2:], poor[2:])) == (1, 0)
     five_sixes_needed = with_cards(all_but(instead=["66665 ch"]), all_but("ch"))
-    assert 0 < chances(five_sixes_needed)[1] < 0.1
+    assert 0 < chances_now(five_sixes_needed)[1] < 0.1
 
 
 def test_someone_who_left_has_none_and_an_early_finish_counts_only_its_turns():
     game = changes.leave(play(table(*"ABC"), "66665 ch", "12345 ls"), 1)
-    assert chances(game)[1] == 0
+    assert chances_now(game)[1] == 0
     needs_30 = SlowSolver(game.cards[2])
     needs_30.box = lambda dice, box: game.cards[2].fill(dice, box).total
     wins = sum(
         it * (total > 29) + it / 2 * (total == 29) for total, it in needs_30.totals().items()
     )
-    assert chances(changes.finish(game))[2] == pytest.approx(wins, abs=1e-6)
+    assert chances_now(changes.finish(game))[2] == pytest.approx(wins, abs=1e-6)
     ended = play(changes.finish(game), "12345 ls")
     assert chances_by_turn(ended)[-1] == [0, 0, 1]
-    assert chances_by_turn(ended)[-2] == pytest.approx(chances(changes.finish(game)))
+    assert chances_by_turn(ended)[-2] == pytest.approx(chances_now(changes.finish(game)))
 
 
 def test_the_deciding_turn_is_the_one_that_raised_the_winners_chance_most():

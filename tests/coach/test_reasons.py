@@ -7,7 +7,7 @@ import pytest
 from app.coach.advice import advise, judge, slip
 from app.coach.moves import Outlook
 from app.coach.reasons import Goal
-from app.coach.review import played_best, review
+from app.coach.review import played_best, review_game
 from app.game import changes, scoring
 from app.game.modes import CLASSIC
 from app.game.scoring import JOKERS, UPPER, Box
@@ -115,7 +115,7 @@ def test_the_review_does_not_call_playing_for_the_win_a_mistake():
     assert Outlook(game.card).moves(game.dice, 1)[0].box == Box.CHANCE
     keep = advise(game).moves[0].option.move.keep
     assert keep == (5, 5)
-    mine = review(last_turn("66665", rolls="11111 44--6 11556 ch"))[1]
+    mine = review_game(last_turn("66665", rolls="11111 44--6 11556 ch"))[1]
     step = mine.steps[-2]
     assert step.cost > 0.5
     assert step not in mine.mistakes
@@ -124,7 +124,7 @@ def test_the_review_does_not_call_playing_for_the_win_a_mistake():
 
 
 def test_throwing_away_a_sure_win_is_a_mistake_though_it_costs_no_points():
-    mine = review(last_turn("35564", rolls="---33 ---11 66611 ch"))[1]
+    mine = review_game(last_turn("35564", rolls="---33 ---11 66611 ch"))[1]
     (step,) = [step for step in mine.mistakes if (step.round, step.number) == (13, 1)]
     assert (step.cost, mine.misses[step].move.box) == (0, Box.CHANCE)
     assert 0.05 < mine.misses[step].wins < 0.5
@@ -141,7 +141,7 @@ def test_the_last_turn_of_a_short_game_takes_its_points_now():
 @pytest.mark.parametrize("joker", JOKERS)
 def test_each_steps_luck_and_cost_agree_with_the_slow_solver(joker):
     game = play_at_random(alone(*all_but("4s", "ls", "ch"), joker=joker), 4, rolls=3)
-    mine, seen = review(game)[0], {}
+    mine, seen = review_game(game)[0], {}
     for round_ in (11, 12, 13):
         slow = SlowSolver(mine.cards[round_ - 1], seen)
         before, steps = slow.start(), [step for step in mine.steps if step.round == round_]
@@ -160,7 +160,7 @@ def test_a_person_is_judged_on_their_own_turns():
     game = play(table("Ann", "Cy"), "66666 5k", "66666 1s", "12345 ss", "12345 2s")
     game = play(game.reseat([Seat("Ann"), Seat("Cy", Kind.PERFECT)]), "23456 3s", "23456 ls")
     game = play_at_random(game, 1)
-    ann, cy = reviews = review(game)
+    ann, cy = reviews = review_game(game)
     assert {step.round for step in cy.mistakes} == {1, 2}
     assert (cy.own_turns, cy.lost < ann.lost, played_best(game, reviews)) == (2, True, [0])
 
@@ -177,7 +177,7 @@ def test_only_a_choice_that_cost_five_points_is_a_slip():
     assert slip(alone("66666 ch"), 0)[1].move.box == Box.FIVE_KIND
     assert slip(alone("66666 ch", "12345 ls"), 0) is slip(alone(), 0) is None
     close = alone("---56 ---56 44456 3k")
-    assert 0 < review(play_at_random(close, 1))[0].steps[2].cost < 5
+    assert 0 < review_game(play_at_random(close, 1))[0].steps[2].cost < 5
     assert slip(close, 0) is None
 
 

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.coach import solver, tables
+from app import coach
+from app.coach import tables
 from app.coach.moves import Outlook
 from app.coach.tables import table_for
 from app.game.card import Card
@@ -57,6 +58,6 @@ def test_a_table_is_built_once_however_many_ask(monkeypatch):
         return table_for(JOKERS["free"])
 
     monkeypatch.setattr(tables, "_tables", {})
-    monkeypatch.setattr(solver, "Table", build)
+    monkeypatch.setattr(coach, "Table", build)
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(ask, range(8)))) == len(built) == 1

@@ -20,9 +20,9 @@ _QUIET_FIREFOX = {
 
 
 @pytest.fixture
-def screen(lacking, monkeypatch, tmp_path):
+def screen(monkeypatch, tmp_path):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        lacking("Firefox and WebKit tests: install xvfb and xdotool")
+        pytest.fail("Firefox and WebKit tests: install xvfb and xdotool")
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1024x900x24", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as xvfb:
         monkeypatch.setenv("DISPLAY", f":{xvfb.stdout.readline().strip()}")
@@ -33,10 +33,10 @@ def screen(lacking, monkeypatch, tmp_path):
         xvfb.terminate()
 
 
-def firefox(lacking):
+def firefox():
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     if not (program and (driver := shutil.which("geckodriver"))):
-        lacking("Firefox tests: install firefox-esr and geckodriver")
+        pytest.fail("Firefox tests: install firefox-esr and geckodriver")
     options = webdriver.FirefoxOptions()
     options.binary_location = os.path.realpath(program)
     for name, value in _QUIET_FIREFOX.items():
@@ -44,10 +44,10 @@ def firefox(lacking):
     return webdriver.Firefox(options, webdriver.FirefoxService(driver))
 
 
-def webkit(lacking):
+def webkit():
     program = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None)
     if not (program and (driver := shutil.which("WebKitWebDriver"))):
-        lacking("WebKit tests: install webkit2gtk-driver")
+        pytest.fail("WebKit tests: install webkit2gtk-driver")
     options = webdriver.WebKitGTKOptions()
     options.binary_location = str(program)
     options.add_argument("--automation")
@@ -55,8 +55,8 @@ def webkit(lacking):
 
 
 @pytest.fixture(params=[firefox, webkit])
-def browser(request, screen, lacking):
-    with request.param(lacking) as browser:
+def browser(request, screen):
+    with request.param() as browser:
         browser.set_window_size(500, 800)
         browser.implicitly_wait(15)
         # There is no window manager to give it the focus.

@@ -12,8 +12,9 @@ from types import SimpleNamespace
 import ifaddr
 import pytest
 
-from app import cli, create_app
-from app.server import listen
+from app import create_app
+from app.cli.command import announce
+from app.cli.server import listen
 from app.settings import BadSetting
 from tests.support.server import CHECKOUT, TACTICS, Server, environment, remote_visitor
 
@@ -33,6 +34,7 @@ def refusal(instance, *arguments, **settings):
     return line
 
 
+@pytest.mark.slow
 def test_a_killed_server_loses_no_game_and_keeps_its_private_key(tmp_path):
     visitor = remote_visitor(lambda: server.connect())
     with Server("--instance", tmp_path) as server:
@@ -61,6 +63,7 @@ def test_a_port_in_use_gets_one_line_that_says_what_to_do(tmp_path):
         ({"DATABASE_URL": "mysql://ann:secret@localhost/games"}, "postgresql://"),
         ({"DATABASE_URL": "secret"}, "postgresql://"),
         ({"TRUSTED_HOSTS": "*.example.org"}, "whole host names"),
+        ({"PLAY_TIMEOUT": "soon"}, "number of seconds"),
         ({"LAN": "perhaps"}, "not a valid boolean"),
     ],
 )
@@ -106,7 +109,7 @@ def test_lan_offers_the_wifi_address_before_any_other(monkeypatch, capsys, virtu
         for name, ip in addresses.items()
     ]
     monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
-    cli.announce("0.0.0.0", 5000, "", lan=True, public=False)
+    announce("0.0.0.0", 5000, "", lan=True, public=False)
     assert "open http://10.0.0.7:5000/ or" in capsys.readouterr().out
 
 
@@ -146,6 +149,7 @@ def test_it_starts_without_hard_links_and_serves_scripts_whatever_windows_says(
         assert script.mimetype == "text/javascript"
 
 
+@pytest.mark.slow
 def test_with_few_files_allowed_more_connections_wait_and_none_fails(tmp_path):
     command = ("sh", "-c", 'ulimit -n 256 && exec "$@"', "sh", *TACTICS)
     with Server("--instance", tmp_path, command=command) as server, ExitStack() as stack:
@@ -158,6 +162,7 @@ def test_with_few_files_allowed_more_connections_wait_and_none_fails(tmp_path):
             connection.close()
 
 
+@pytest.mark.slow
 def test_make_names_a_python_that_is_too_old_and_then_works_with_a_newer_one(tmp_path):
     def make(python):
         target = ["make", "-f", CHECKOUT / "Makefile", ".venv/.python", f"PYTHON={python}"]

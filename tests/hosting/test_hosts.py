@@ -54,7 +54,8 @@ def test_under_any_other_name_play_goes_on_but_deletes_nothing(app, visitor):
     fields = visitor.page.fields()
     for action in ("resume", "delete"):
         assert visitor.post(f"/games/{game_id}/{action}", fields).status == 400
-    assert app.extensions["archive"].find(game_id)
+    app.config["SERVER_NAME"] = None
+    assert game_id in visitor.shelf()
 
 
 def test_a_browsers_own_shelf_opens_under_any_name(make_app):

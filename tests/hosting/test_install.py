@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.server import CHECKOUT, Server, remote_visitor
 
+pytestmark = pytest.mark.slow
+
 
 def run(*command):
     subprocess.run(command, check=True)
@@ -24,9 +26,9 @@ def wheel(tmp_path):
 
 
 @pytest.fixture
-def git_url(lacking):
+def git_url():
     if not (CHECKOUT / ".git").exists():
-        lacking("install from git: run the tests in a clone")
+        pytest.fail("install from git: run the tests in a clone")
     return f"git+{CHECKOUT.as_uri()}"
 
 

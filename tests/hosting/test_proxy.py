@@ -31,10 +31,15 @@ CERTIFY = (
 
 
 @pytest.fixture
-def visitor(tmp_path, lacking):
-    nginx = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-    if not (nginx and shutil.which("openssl")):
-        lacking("proxy test: install nginx and openssl")
+def nginx():
+    found = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+    if not (found and shutil.which("openssl")):
+        pytest.fail("proxy test: install nginx and openssl")
+    return found
+
+
+@pytest.fixture
+def visitor(tmp_path, nginx):
     subprocess.run(CERTIFY.split(), cwd=tmp_path, check=True, capture_output=True)
     trust = ssl.create_default_context(cafile=tmp_path / "cert.pem")
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -89,7 +94,7 @@ def test_an_invitation_holds_the_public_address(visitor):
     visitor.start()
     page = visitor.move("share")
     assert page.select_one("[data-invite]")["href"].startswith(f"{visitor.origin}/dice/join/")
-    assert page.hook("follows") == "/dice/play/classic/invite"
+    assert page.hook("follows").startswith("/dice/play/classic/invite?game=")
 
 
 def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):

@@ -7,11 +7,14 @@ from contextlib import ExitStack, closing, suppress
 from http.client import HTTPException
 from itertools import count
 
+import pytest
 from itsdangerous import URLSafeTimedSerializer
 
 from app.game import record
 from tests.support.party import gather, view
 from tests.support.server import KEY, Server, remote_visitor
+
+pytestmark = pytest.mark.slow
 
 
 def test_two_workers_take_alternate_requests_and_one_is_killed(tmp_path, database_url):

@@ -22,6 +22,11 @@ def ended(*names, **options):
     return play_at_random(table(*names, **options), 3)
 
 
+def nearly_over(*names, **options):
+    """With one round to go."""
+    return play_at_random(table(*names, **options), 1, 12 * len(names or "AB"))
+
+
 def well_played(*names, turns, **options):
     """A game as a family might have it, in which everyone plays sensibly."""
     game = table(*names, **options)

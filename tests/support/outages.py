@@ -1,6 +1,7 @@
 """Ways for a database to fail, each for the length of a `with` block."""
 
 import sqlite3
+import threading
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -8,10 +9,12 @@ import psycopg
 import pytest
 import sqlalchemy as sa
 
-from app.history.schema import VERSION, schema_version
+from app.storage.schema import VERSION, schema_version
 
 only_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
-only_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+only_postgres = pytest.mark.parametrize(
+    "database_url", [pytest.param("postgres", marks=pytest.mark.slow)], indirect=True
+)
 
 
 def is_sqlite(database):
@@ -36,7 +39,9 @@ def locked(database, url, _request):
     sqlite = is_sqlite(database)
     other = sqlite3.connect(database.engine.url.database) if sqlite else psycopg.connect(url)
     with closing(other):
-        other.execute("BEGIN EXCLUSIVE" if sqlite else "LOCK TABLE games")
+        other.execute(
+            "BEGIN EXCLUSIVE" if sqlite else "LOCK TABLE games, parties IN EXCLUSIVE MODE"
+        )
         yield
 
 
@@ -73,10 +78,10 @@ def full(database, url, _request):
 @contextmanager
 def away(database, _url, request):
     if is_sqlite(database):
+        database.engine.dispose()
         file = Path(database.engine.url.database)
         aside = file.rename(file.with_suffix(".aside"))
         file.mkdir()
-        database.engine.dispose()
         yield
         file.rmdir()
         aside.rename(file)
@@ -111,3 +116,26 @@ def newer(database, _url, _request):
     with database.engine.begin() as connection:
         assert connection.scalar(sa.text("SELECT count(*) FROM games")) == 1
     set_version(VERSION)
+
+
+@contextmanager
+def before_each(database, event, action):
+    """Run something in the database's own thread, as before each `commit`."""
+
+    def run(*_):
+        action()
+
+    sa.event.listen(database.engine, event, run)
+    yield
+    sa.event.remove(database.engine, event, run)
+
+
+@contextmanager
+def hanging(database, *_):
+    """No statement is answered until the block ends."""
+    released = threading.Event()
+    with before_each(database, "before_cursor_execute", lambda: released.wait(60)):
+        try:
+            yield
+        finally:
+            released.set()

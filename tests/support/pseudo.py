@@ -5,7 +5,7 @@ As a program, this is `tactics` with that in place of English.
 
 from babel.support import NullTranslations
 
-from app.cli import main
+from app.cli.command import main
 from app.web import catalogues
 
 

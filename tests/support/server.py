@@ -15,6 +15,8 @@ from tests.support.visitor import Visitor
 CHECKOUT = Path(__file__).parents[2]
 TACTICS = (sys.executable, "-m", "app")
 KEY = "a-key-for-tests-that-guards-nothing"
+# A busy test machine must not look like a slow database. Tests say when a waiting save is tried.
+PATIENT = {"PLAY_TIMEOUT": 20, "DATABASE_TIMEOUT": 20, "SAVE_RETRY": 3600}
 
 
 def environment(**settings):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from app.game import changes
 from app.game.modes import CLASSIC
 from app.game.seats import Seat
-from app.history.database import NO_ANSWER
+from app.storage.faults import NO_ANSWER
 from tests.support.games import BOT, FAMILY, SIX, TWELVE, WIDE, ended, midgame, well_played
 from tests.support.notation import falling, play, play_at_random, table
 from tests.support.ways import (

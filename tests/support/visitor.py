@@ -1,6 +1,7 @@
 """Someone at a browser with scripts off, who uses only what the pages offer."""
 
 import re
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from bs4 import BeautifulSoup
@@ -13,14 +14,23 @@ from tests.support.notation import play
 _SMALL_DICE = re.compile(r'<svg class="die[^>]*><use[^>]*></svg>|<i class="die any"></i>|<symbol.*')
 
 
-class Page(BeautifulSoup):
+class Page:
+    """An answer, with all that BeautifulSoup offers. It is parsed only if a test looks inside."""
+
     def __init__(self, response):
-        super().__init__(_SMALL_DICE.sub("", response.text), "html.parser")
         self.response = response
         self.status = response.status_code
 
+    @cached_property
+    def soup(self):
+        return BeautifulSoup(_SMALL_DICE.sub("", self.response.text), "html.parser")
+
+    def __getattr__(self, name):
+        return getattr(self.soup, name)
+
     def hook(self, name):
-        return self.main.get(f"data-{name}")
+        main = re.search("<main[^>]*>", self.response.text)[0]
+        return BeautifulSoup(main, "html.parser").main.get(f"data-{name}")
 
     def each(self, attribute):
         return [tag[attribute] for tag in self.select(f"[{attribute}]")]
@@ -29,20 +39,25 @@ class Page(BeautifulSoup):
         return " ".join(" ".join(tag.text for tag in self.select(selector)).split())
 
     @property
+    def address(self):
+        return self.response.request.full_path
+
+    @property
     def alert(self):
         return self.says("[role=alert]")
 
     @property
     def offers(self):
-        boxes = self.select("button[name=box]:not([disabled])")
-        return {box["value"]: int(box["data-points"]) for box in boxes}
+        boxes = re.findall(r'name="box" value="(\w+)" data-points="(\d+)"', self.response.text)
+        return {box: int(points) for box, points in boxes}
 
     @property
     def held(self):
         return [int(die["data-die"]) for die in self.select("[data-die][aria-pressed=true]")]
 
     def fields(self):
-        return {name: self.find("input", {"name": name})["value"] for name in ("csrf_token", "at")}
+        found = re.findall('name="(csrf_token|at)" value="(.*?)"', self.response.text)
+        return dict(reversed(found))
 
 
 class Visitor:
@@ -95,21 +110,21 @@ class Visitor:
         )
 
     def take_turn(self):
-        self.roll()
-        return self.score() if self.page.hook("phase") == "turn" else self.page
+        """Roll once and take the most points."""
+        if offers := self.move("roll").offers:
+            self.move("score", box=max(offers, key=offers.get))
+        return self.page
+
+    def hurry(self, turns):
+        for _ in range(turns):
+            assert self.take_turn().status == 200
+        return self.page
 
     def finish(self):
-        """Roll once and take the most points, turn after turn. Only the last page is parsed."""
-        response = self.page.response
-        while 'data-phase="over"' not in (html := response.text):
-            fields = dict(re.findall('name="(csrf_token|at)" value="(.*?)"', html))
-            offers = re.findall(r'value="(\w+)" data-points="(\d+)"', html)
-            if offers:
-                fields["box"] = max(offers, key=lambda offer: int(offer[1]))[0]
-            moved = self.client.post(f"{self.table}/{'score' if offers else 'roll'}", data=fields)
-            assert moved.status_code == 303
-            response = self.client.get(moved.location)
-        self.page = Page(response)
+        if self.page.offers:
+            self.score()
+        while self.page.hook("phase") != "over":
+            self.hurry(1)
         return self.page
 
     def sit_at(self, game):
@@ -130,8 +145,25 @@ class Visitor:
     def shelve(self, game, last_turn):
         """Score one more turn of a scripted game through the page, which saves it."""
         self.sit_at(play(game, last_turn[:-3]))
-        self.score(read_turn(last_turn).box)
+        self.move("score", box=read_turn(last_turn).box)
         return game.id
+
+    def resume(self, game_id):
+        return self.post(f"/games/{game_id}/resume", self.open("/").fields())
+
+    def delete(self, game_id):
+        return self.post(f"/games/{game_id}/delete", self.open("/").fields())
+
+    def rename(self, old, new):
+        return self.post("/stats/rename", self.open("/").fields() | {"old": old, "new": new})
+
+    def submit(self, form, **typed):
+        """Send every field of a form as the page has it, but for those that are typed."""
+        fields = {}
+        for field in form.select("input[name], select[name]"):
+            chosen = field.select_one("[selected]") or field.find("option") or field
+            fields.setdefault(field["name"], []).append(chosen["value"])
+        return self.post(form["action"], fields | typed)
 
     def shelf(self):
         games = self.open("/games").select("[data-game]")

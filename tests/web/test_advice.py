@@ -2,10 +2,10 @@
 
 import pytest
 
+from app import coach
 from app.coach.tables import table_for
 from app.game.modes import CLASSIC
 from app.game.seats import Kind, Seat
-from app.web import pages
 from app.web.language import percent
 from tests.support.notation import all_but, play, table, with_cards
 
@@ -113,5 +113,5 @@ def test_someone_alone_with_the_coach_gets_one_line_after_a_slip(visitor, monkey
     assert not visitor.roll().select(".slip")
     for quiet in (COACHED, table("Ann", BOT)):
         assert not visitor.sit_at(play(quiet, "66666 ch")).select(".slip")
-    monkeypatch.setattr(pages, "is_built", lambda *_: False)
+    monkeypatch.setattr(coach, "is_built", lambda *_: False)
     assert not visitor.sit_at(game).select(".slip")

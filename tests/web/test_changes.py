@@ -82,7 +82,7 @@ def test_finishing_early_is_offered_called_off_and_undone(visitor, game):
 def test_stopping_for_tonight_says_where_the_game_is_kept(app, visitor, game):
     visitor.sit_at(game)
     assert "in Past games too" in visitor.open("/play/tactics/end").says()
-    with unreachable(app.extensions["archive"].database):
+    with unreachable(app.extensions["storage"].database):
         words = visitor.open("/play/tactics/end").says("section")
     assert ("stays in this browser" in words, "Past games" in words) == (True, False)
 
@@ -90,8 +90,8 @@ def test_stopping_for_tonight_says_where_the_game_is_kept(app, visitor, game):
 def test_a_game_is_thrown_away_for_good_or_not_at_all(app, visitor, game):
     visitor.sit_at(game)
     visitor.open("/play/tactics/end")
-    with unreachable(app.extensions["archive"].database):
-        assert "not thrown away" in visitor.tap("[action$=discard] button").alert
+    with unreachable(app.extensions["storage"].database):
+        assert "did not go through" in visitor.tap("[action$=discard] button").alert
     assert visitor.tap("[action$=discard] button").hook("phase") == "lobby"
     assert visitor.shelf() == {}
 

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from app import coach
 from app.game.seats import Kind, Seat
-from app.web import moves
 from tests.support.notation import play, play_at_random, table
 from tests.support.server import CHECKOUT
 from tests.support.visitor import Visitor
@@ -82,7 +82,7 @@ def test_a_bad_change_of_seats_is_refused(visitor, names, kinds, cause):
 )
 def test_a_coach_or_a_computer_gets_its_table_built_ahead(visitor, monkeypatch, options, builds):
     asked = []
-    monkeypatch.setattr(moves, "build_ahead", asked.append)
+    monkeypatch.setattr(coach, "build_ahead", asked.append)
     visitor.start(joker="free", **options)
     assert [joker.id for joker in asked] == ["free"] * builds
 
@@ -91,7 +91,7 @@ def test_a_plain_game_and_its_results_do_not_import_numpy(tmp_path):
     script = f"""
 import sys, app.game.record
 assert "flask" not in sys.modules
-import app.cli
+import app.cli.command
 from tests.support.visitor import Visitor
 visitor = Visitor(app.create_app({{"INSTANCE": {str(tmp_path)!r}}}).test_client())
 visitor.start()

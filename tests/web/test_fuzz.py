@@ -25,7 +25,7 @@ header_text = st.text(st.characters(min_codepoint=32, max_codepoint=255), max_si
 GAME = play(play_at_random(table("Ann", "Bob", "Cy", mode=CLASSIC), 1, 20), "1--56 33346")
 RECORD = record.write(GAME)
 MOVES = ["start", "roll", "correct", "hold", "score", "undo", "seats", "rematch", "new"]
-MOVES += ["join", "leave", "finish", "play-on", "write", "amend", "clear", "catch-up"]
+MOVES += ["join", "leave", "finish", "play-on", "write", "amend", "clear"]
 MOVES += ["close", "remove", "take-over", "give-back", "depart", "unshare", "coach"]
 FIELDS = ["keep", "faces", "box", "joker", "first", "real_dice", "roll_off", "kind", "name", "edit"]
 FIELDS += ["seat", "points", "to"]

@@ -1,9 +1,13 @@
+import gzip
 import re
 from dataclasses import replace
 from urllib.parse import urljoin
 
+from app.web.assets import STYLESHEETS
 from tests.support.notation import play, play_at_random, table
 from tests.support.server import CHECKOUT
+
+AS_A_BROWSER = {"Accept-Encoding": "gzip, deflate, br"}
 
 
 def test_game_pages_are_never_stored_and_allow_nothing_from_outside(visitor):
@@ -22,30 +26,39 @@ def test_static_files_have_their_version_in_the_path_and_are_cached_long(visitor
 
 
 def weight(visitor, page):
-    """The bytes of a page and of all that it names, down to its modules' imports."""
+    """The bytes sent for a page and all that it names, down to its modules' imports."""
     wanted = {tag.get("href") or tag["src"] for tag in page.select("link, [src]")}
     wanted |= {icon["src"] for icon in visitor.client.get("/manifest.webmanifest").json["icons"]}
     sizes = {}
     while wanted := wanted - set(sizes):
         address = wanted.pop()
-        answer = visitor.client.get(address, buffered=True)
+        answer = visitor.client.get(address, buffered=True, headers=AS_A_BROWSER)
         assert (address[0], answer.status_code) == ("/", 200)
         sizes[address] = len(answer.data)
-        imports = re.findall(rb'^import .* from "(.+)";', answer.data, re.MULTILINE)
+        text = gzip.decompress(answer.data) if answer.content_encoding else answer.data
+        imports = re.findall(rb'^import .* from "(.+)";', text, re.MULTILINE)
         wanted |= {urljoin(address, module.decode()) for module in imports}
     assert any(address.endswith("/requests.js") for address in sizes)
-    return len(page.response.data) + sum(sizes.values())
+    return len(visitor.client.get(page.address, headers=AS_A_BROWSER).data) + sum(sizes.values())
 
 
-def test_no_first_load_is_over_90_kb(visitor):
+def test_no_first_load_is_over_45_kb(visitor):
     names = [letter * 20 for letter in "😀😁😂😃😄😅"]
-    pages = [visitor.open("/"), visitor.start(*names, coach="y", roll_off="y")]
-    pages.append(visitor.open("/play/tactics/new"))
     late = play_at_random(table(*names, coach=True), 1, 75)
-    pages += [visitor.sit_at(game) for game in (late, play(late, "33333"), play_at_random(late, 1))]
-    visitor.sit_at(replace(late, real_dice=True))
-    pages += [visitor.page, visitor.open("/play/tactics?pad=dice")]
-    assert max(weight(visitor, page) for page in pages) <= 90_000
+    pages = [lambda: visitor.open("/"), lambda: visitor.start(*names, coach="y", roll_off="y")]
+    pages.append(lambda: visitor.open("/play/tactics/new"))
+    games = (late, play(late, "33333"), play_at_random(late, 1), replace(late, real_dice=True))
+    pages += [lambda game=game: visitor.sit_at(game.with_id(table().id)) for game in games]
+    pages.append(lambda: visitor.open("/play/tactics?pad=dice"))
+    assert max(weight(visitor, page()) for page in pages) <= 45_000
+
+
+def test_one_stylesheet_holds_every_file_and_is_cached_long(visitor):
+    assert sorted(STYLESHEETS) == sorted(it.stem for it in CHECKOUT.glob("static/css/*"))
+    (sheet,) = visitor.open().select("[rel=stylesheet]")
+    plain, packed = (visitor.client.get(sheet["href"], headers=it) for it in ({}, AS_A_BROWSER))
+    assert (plain.mimetype, gzip.decompress(packed.data)) == ("text/css", plain.data)
+    assert (packed.cache_control.max_age, "Accept-Encoding" in packed.vary) == (365 * 86400, True)
 
 
 def test_every_colour_is_in_the_theme():

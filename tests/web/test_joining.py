@@ -3,7 +3,7 @@
 import pytest
 
 from app.game.modes import CLASSIC
-from app.web import reach
+from app.web import links
 from tests.support.notation import play, play_at_random, table
 from tests.support.party import gather, ticket_of, view
 
@@ -177,7 +177,7 @@ def test_a_guest_leaves_and_the_host_goes_back_to_one_device_in_mid_turn(visitor
 def test_the_invitation_holds_an_address_that_phones_can_reach_or_says_why_not(
     make_app, device, monkeypatch, listens_on, opened, address, says
 ):
-    monkeypatch.setattr(reach, "home_addresses", lambda: ["192.168.1.9", "172.17.0.1"])
+    monkeypatch.setattr(links, "home_addresses", lambda: ["192.168.1.9", "172.17.0.1"])
     host = device(make_app(LISTENS_ON=listens_on, SERVER_NAME=opened))
     host.start()
     page = host.move("share")
@@ -187,7 +187,7 @@ def test_the_invitation_holds_an_address_that_phones_can_reach_or_says_why_not(
 
 
 def test_a_machine_on_no_network_says_so(make_app, device, monkeypatch):
-    monkeypatch.setattr(reach, "home_addresses", list)
+    monkeypatch.setattr(links, "home_addresses", list)
     host = device(make_app(LISTENS_ON="0.0.0.0"))
     host.start()
     assert "on no home network" in host.move("share").says(".notice")

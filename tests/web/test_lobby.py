@@ -2,6 +2,7 @@ import pytest
 
 from app.game.modes import CLASSIC
 from tests.support.notation import GOOD_CARD, everyone_plays, table
+from tests.support.outages import unreachable
 
 
 def typed(page):
@@ -47,11 +48,11 @@ def test_a_refused_lobby_points_at_the_row(visitor):
 
 
 def test_the_lobby_of_either_mode_says_that_it_would_replace_a_game_in_play(visitor):
-    visitor.start()
+    game = visitor.start().address
     for lobby in ("/play/tactics/new", "/play/classic"):
         page = visitor.open(lobby)
         assert "replace" in page.says(".notice")
-        assert page.select_one(".notice a")["href"] == "/play/tactics"
+        assert page.select_one(".notice a")["href"] == game
 
 
 def test_the_lobby_starts_with_two_rows_and_its_options_in_one_line(visitor):
@@ -78,19 +79,18 @@ def test_only_a_joker_rule_that_was_chosen_comes_to_the_other_mode(visitor, joke
 
 def test_home_has_ways_into_the_computer_and_real_dice(visitor):
     visitor.start("Ann", "Bob", "Cy")
-    play_now, back, computer, real_dice, classic = visitor.open("/").select(".welcome a")
-    assert (play_now.text, back["href"]) == ("Play Tactics Now!", "/play/tactics")
+    _back, _play_now, computer, real_dice, classic = visitor.open("/").select(".welcome a")
     assert classic["href"] == "/play/classic"
     page = visitor.open(computer["href"])
     assert (typed(page), page.select_one("#rows [selected]")["value"]) == (["Ann", ""], "casual")
     assert "Real dice" in visitor.open(real_dice["href"]).says("#chosen")
 
 
-def test_earlier_names_are_offered_without_the_database(app, visitor, monkeypatch):
+def test_earlier_names_are_offered_without_the_database(app, visitor):
     visitor.start("Cy", "Zoë; 🎲", "", kind=["human", "human", "sharp"])
     visitor.start("Ann", "CY")
-    monkeypatch.setattr(app.extensions["archive"], "ask", None)
-    page = visitor.open("/play/tactics/new")
+    with unreachable(app.extensions["storage"].database):
+        page = visitor.open("/play/tactics/new")
     assert page.says("#earlier button:not([hidden])") == "Zoë; 🎲"
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from app.coach.review import review
+from app.coach.review import review_game
 from app.game.record import spell
 from app.game.seats import Kind, Seat
-from app.history import stats
+from app.records import stats
 from tests.support.notation import play, play_at_random, table
 
 GAME = play_at_random(play(table(), "11111 66444 1s"), 5)
@@ -31,11 +31,11 @@ def test_the_chart_names_each_line_and_the_turn_that_decided_it(visitor):
 
 def test_every_costly_choice_can_be_tried_again_from_the_games_link_too(visitor, device):
     game_id, stranger = shelve(visitor, GAME), device()
-    costly = sum(len(each.costly) for each in review(GAME))
+    costly = sum(len(each.costly) for each in review_game(GAME))
     for who, path in [(visitor, "/play/tactics/review"), (stranger, f"/games/{game_id}/review")]:
         links = [link["href"] for link in who.open(path).select("a[data-retry]")]
         assert len(set(links)) == len(links) == costly
-        page = who.open(next(link for link in links if link.endswith("/retry/1/2")))
+        page = who.open(next(link for link in links if "/retry/1/2" in link))
         assert (page.each("data-face"), len(page.offers)) == (list("66444"), 13)
         assert not page.select(".advised, [data-advised], [data-verdict]")
         assert who.score("full_house").each("data-verdict") == ["close"]
@@ -87,7 +87,7 @@ def test_a_persons_page_counts_their_own_turns_with_the_apps_dice(visitor, devic
     visitor.score()
     page = visitor.open(visitor.open("/stats").select_one(".own-page[href$=Ann]")["href"])
     rows = [[cell.text for cell in row.select("td")] for row in page.select("tbody tr")]
-    own, first = review(GAME)[0], review(play_at_random(handed_over, 1))[1].steps[0]
+    own, first = review_game(GAME)[0], review_game(play_at_random(handed_over, 1))[1].steps[0]
     assert rows == [
         ["13", f"{own.lost:.1f}", f"{own.luck:+.1f}".replace("-", "−")],
         ["1", f"{first.cost:.1f}", f"+{first.luck:.1f}"],

@@ -12,12 +12,14 @@ def test_a_table_plays_thirteen_rounds_to_a_winner(app, mode, seats):
     for turn in range(13 * seats):
         name, page = names[(first + turn) % seats], visitor.page
         assert (page.hook("phase"), page.hook("round")) == ("pass", str(turn // seats + 1))
+        assert page.hook("turn-of") == name
+        if turn % seats != turn // seats % seats:  # Each round, one seat's pages are read whole.
+            page = visitor.hurry(turns=1)
+            continue
         assert f"Pass the device to {name}" in page.says()
         assert "Roll 1 of 3" in visitor.roll().says()
-        if turn % seats == 0:
-            visitor.hold(turn % 5 + 1)
-            visitor.roll()
-        assert len(visitor.page.offers) <= 13 - turn // seats
+        visitor.hold(turn % 5 + 1)
+        assert len(visitor.roll().offers) <= 13 - turn // seats
         page = visitor.score()
     totals = dict(zip(page.each("data-player"), map(int, page.each("data-total")), strict=True))
     winners = [tag["data-player"] for tag in page.select("[data-winner]")]
@@ -97,7 +99,10 @@ def test_the_script_gets_the_page_in_place_of_the_redirect(visitor):
     fields = visitor.sit_at(table(real_dice=True)).fields() | {"faces": "13356"}
     asks = {"Prefer": "return=representation"}
     answer = visitor.client.post("/play/tactics/roll", data=fields, headers=asks)
-    assert (answer.status_code, answer.content_location) == (200, "/play/tactics")
+    assert (answer.status_code, answer.content_location) == (
+        200,
+        f"/play/tactics?game={visitor.game.id}",
+    )
     assert answer.text == visitor.open().response.text.replace(
         visitor.page.fields()["csrf_token"], Page(answer).fields()["csrf_token"]
     )

@@ -1,7 +1,7 @@
 import pytest
 from flask import template_rendered
 
-from app.history import lookout, parties
+from app.storage import parties
 from tests.support.notation import table
 from tests.support.party import gather, view
 from tests.support.visitor import Page
@@ -28,7 +28,7 @@ def test_a_game_on_one_device_has_nothing_to_poll(visitor):
 @pytest.mark.parametrize("tail", ["", "/invite", "/card/1", "/sheet", "/rules", "/end", "/players"])
 def test_a_poll_with_nothing_new_draws_no_page(app, visitor, guest, tail):
     path, drawn = guest.open(f"/play/tactics{tail}").hook("follows"), []
-    assert path == f"/play/tactics{tail}"
+    assert path.startswith(f"/play/tactics{tail}?game=")
     with template_rendered.connected_to(lambda *_, **__: drawn.append(1), app):
         assert (poll(guest, path=path).status_code, drawn) == (304, [])
     visitor.roll()
@@ -58,35 +58,42 @@ def test_a_device_that_slept_through_a_turn_gets_the_whole_page(visitor, guest):
     assert Page(poll(visitor, asleep, **{"Tactics-Same-Turn": "yes"})).select("[data-sheet]")
 
 
-def test_a_poll_from_a_device_that_is_out_gets_410(visitor, guest, monkeypatch):
-    monkeypatch.setattr(lookout, "_EVERY", 0)
+def test_a_poll_from_a_device_that_is_out_gets_410(visitor, guest):
     visitor.move("unshare")
     assert poll(guest).status_code == 410
     guest.client.delete_cookie("tactics")
     assert poll(guest).status_code == 410
 
 
-def test_a_watcher_is_out_once_the_last_player_has_left(visitor, device, monkeypatch):
-    monkeypatch.setattr(lookout, "_EVERY", 3600)
+def test_a_watcher_is_out_once_the_last_player_has_left(visitor, device):
     (watcher := device()).join(gather(table(), visitor))
     assert poll(watcher).status_code == 304
     visitor.move("depart")
-    assert poll(watcher).status_code == 304
+    assert poll(watcher).status_code == 410
     assert watcher.open().hook("phase") == "lobby"
+
+
+def on_another_worker(make_app, device, guest, max_age):
+    elsewhere = device(make_app(POLL_CACHE=max_age))
+    elsewhere.client.set_cookie("tactics", guest.cookie)
+    assert poll(elsewhere, guest.page.hook("version")).status_code == 304
+    return elsewhere
 
 
 def test_polls_share_one_query_and_never_show_an_older_game(
     make_app, device, visitor, guest, monkeypatch
 ):
-    elsewhere = device(make_app())
-    elsewhere.client.set_cookie("tactics", guest.cookie)
-    monkeypatch.setattr(lookout, "_EVERY", 3600)
-    assert poll(elsewhere, old := guest.page.hook("version")).status_code == 304
+    elsewhere, old = on_another_worker(make_app, device, guest, 3600), guest.page.hook("version")
     new = visitor.roll().hook("version")
     with monkeypatch.context() as patch:
-        patch.setattr(parties, "find", None)
+        patch.setattr(parties, "get", None)
         assert poll(elsewhere, old).status_code == 304
     assert poll(elsewhere, new).status_code == 304
     visitor.roll()
-    monkeypatch.setattr(lookout, "_EVERY", 0)
-    assert Page(poll(elsewhere, new)).hook("rolls") == "2"
+    assert elsewhere.open().hook("rolls") == "2"
+
+
+def test_a_poll_learns_of_a_move_on_another_worker(make_app, device, visitor, guest):
+    elsewhere = on_another_worker(make_app, device, guest, "0.000001")
+    visitor.roll()
+    assert Page(poll(elsewhere, guest.page.hook("version"))).hook("rolls") == "1"

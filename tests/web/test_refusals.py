@@ -87,11 +87,11 @@ def test_a_get_of_a_forms_address_leads_to_the_table(visitor, form):
         (404, {"path": "/play/poker"}),
         (405, {"path": "/", "method": "DELETE"}),
         (413, {"path": "/play/tactics/start", "method": "POST", "data": {"name": "x" * 16_400}}),
-        (500, {"path": "/broken"}),
+        (500, {"path": "/healthz"}),
     ],
 )
-def test_an_error_is_a_page_in_the_games_look_with_a_way_back(app, status, request_):
-    app.add_url_rule("/broken", view_func=lambda: 1 / 0)
+def test_an_error_is_a_page_in_the_games_look_with_a_way_back(app, monkeypatch, status, request_):
+    monkeypatch.setitem(app.view_functions, "site.health", lambda: 1 / 0)
     page = Page(app.test_client().open(**request_))
     assert page.status == status
     assert page.alert

@@ -6,14 +6,15 @@ from base64 import b64encode
 from dataclasses import replace
 
 import pytest
+from werkzeug import Client
 
 from app.game import record
 from app.game.modes import CLASSIC
 from app.game.names import read_name
 from app.game.record import read_turn
 from app.game.seats import Kind, Seat
-from app.history.outbox import Outbox
-from app.history.shelf import Outcome, Receipt
+from app.storage.outbox import Outbox
+from app.storage.saved_games import Outcome, Receipt
 from tests.support.notation import falling, play, play_at_random, table
 from tests.support.server import KEY
 from tests.support.visitor import Visitor, signer
@@ -123,11 +124,30 @@ def test_the_costliest_game_fits_in_a_cookie(visitor, monkeypatch, seed, untidy)
             order=tuple(seat for seat, _ in shuffled),
             turns=tuple(turn for _, turn in shuffled),
         )
-    page = visitor.sit_at(replace(game, revision=10**8, edits=10**8))
+    hinted = frozenset(turn for turn in range(156) if rng.randrange(2))
+    page = visitor.sit_at(replace(game, revision=10**8, edits=10**8, hinted=hinted))
     with visitor.client.session_transaction() as session:  # As after a long outage.
+        session["party"] = [rng.randbytes(16).hex(), "tactics"]
         session["continues"] = " ".join(b64encode(rng.randbytes(3)).decode() for _ in range(16))
     monkeypatch.setattr(Outbox, "send", lambda _, save, *a, **k: Receipt(Outcome.WAITING, game.id))
     fields = page.fields() | {"box": next(iter(page.offers))}
     response = visitor.client.post("/play/classic/score", data=fields)
     assert response.status_code == 303
     assert max(map(len, response.headers.getlist("Set-Cookie"))) + len("; Secure") <= 4093
+
+
+@pytest.mark.parametrize("fallback", [False, True])
+def test_two_servers_on_one_host_leave_each_others_games_alone(make_app, tmp_path, fallback):
+    key = "another key for tests that is as long as the first"
+    servers = [make_app(), make_app(INSTANCE=tmp_path / "other", SECRET_KEY=key)]
+    port = 0
+    browser = Visitor(Client(lambda *request: servers[port](*request)))  # One jar of cookies.
+    for port, names in enumerate(["AB", "CD"]):  # noqa: B007 - the browser reads `port`
+        browser.start(*names)
+        browser.roll()
+    if fallback:
+        keys = {"SECRET_KEY": key.upper(), "SECRET_KEY_FALLBACKS": key}
+        servers[1] = make_app(INSTANCE=tmp_path / "other", **keys)
+    for port, names in [*enumerate(["AB", "CD"])] * 2:  # noqa: B007
+        assert browser.open().each("data-player") == list(names)
+        assert browser.roll().status == 200

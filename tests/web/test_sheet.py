@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from app.game.guide import ANY_FACE, GUIDES
 from app.game.modes import CLASSIC
 from app.game.scoring import BOXES, usual_points
-from app.web.marks import marks
+from app.web.initials import initials
 from tests.support.notation import GOOD_CARD, everyone_plays, play, table
 
 
@@ -82,7 +82,7 @@ def test_a_leader_is_told_the_lead_and_a_lone_player_nothing(visitor):
 
 
 @pytest.mark.parametrize(
-    ("names", "initials", "short"),
+    ("names", "letters", "short"),
     [
         ("Ann|Bo|Zoë", "A B Z", "Ann Bo Zoë"),
         ("Grandma|Grandpa", "Gm Gp", "Gma Gpa"),
@@ -92,9 +92,9 @@ def test_a_leader_is_told_the_lead_and_a_lone_player_nothing(visitor):
         ("李小龙|👨‍👩‍👧 Us", "李 👨‍👩‍👧", "李小 👨‍👩‍👧"),
     ],
 )
-def test_initials_and_short_names_are_plain(names, initials, short):
-    found = zip(*marks(tuple(names.split("|"))), strict=True)
-    assert list(map(" ".join, found)) == [initials, short]
+def test_initials_and_short_names_are_plain(names, letters, short):
+    found = zip(*initials(tuple(names.split("|"))), strict=True)
+    assert list(map(" ".join, found)) == [letters, short]
 
 
 @given(
@@ -106,5 +106,5 @@ def test_initials_and_short_names_are_plain(names, initials, short):
     )
 )
 def test_no_two_players_share_a_mark(names):
-    for kind in zip(*marks(tuple(names)), strict=True):
+    for kind in zip(*initials(tuple(names)), strict=True):
         assert len({mark.casefold() for mark in kind}) == len(names)

@@ -1,54 +1,54 @@
-"""The coach at the table. It is imported late, so that a plain game never loads NumPy."""
+"""The coach at the table."""
 
-from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
+from app import coach
 from app.game.errors import IllegalMove
 from app.game.game import Game
 from app.game.modes import Mode
-from app.game.rights import Rights
-from app.web import live, moves, pages, waiting_room
+from app.party.rights import Rights
+from app.web import current, slow_work
 from app.web.forms import CoachForm
-from app.web.store.current import game_of, rights
-from app.web.urls import to_table
+from app.web.play_view import PlayView
+from app.web.polls import answers_polls
+from app.web.table_page import render, table_page
+from app.web.urls import to_page
+from app.web.views.game_pages import game_blueprint, make_move
 
-blueprint = Blueprint("coach", __name__, url_prefix="/play/<mode:mode>")
+blueprint = game_blueprint("coach")
 
 
 @blueprint.post("/coach")
 def switch(mode: Mode) -> Response:
     def move(game: Game) -> Game:
-        return moves.prepared(game.with_coach(CoachForm().coach.data))
+        slow_work.prepare_solver(changed := game.with_coach(CoachForm().coach.data))
+        return changed
 
-    return moves.make(mode, move, Rights.check_plays)
+    return make_move(mode, move, Rights.check_plays)
 
 
 @blueprint.get("/hint")
 def hint(mode: Mode) -> ResponseReturnValue:
-    if not (game := game_of(mode)) or game.phase != "turn":
-        return to_table(mode)
-    rights(game).check_turn()
-    _await_coach(game)
-    from app.coach.advice import advise
-
-    return pages.table(mode, advice=advise(game))
+    if (playing := current.load(mode)).game.phase != "turn":
+        return to_page(playing)
+    playing.rights.check_turn()
+    _await_coach(playing.game)
+    return table_page(playing, advice=coach.advise(playing.game))
 
 
 @blueprint.get("/chances")
-@live.follows_the_game
+@answers_polls
 def chances(mode: Mode) -> ResponseReturnValue:
-    if not (game := game_of(mode)) or game.phase != "pass":
-        return to_table(mode)
-    _await_coach(game)
-    from app.coach.chances import chances
-
-    with waiting_room.in_turn():
-        found = chances(game)
-    return render_template("play/sheet.html", game=game, mode=mode, chances=found)
+    if (playing := current.load(mode)).game.phase != "pass":
+        return to_page(playing)
+    _await_coach(playing.game)
+    with slow_work.in_turn():
+        found = coach.chances_now(playing.game)
+    return render("play/sheet.html", PlayView(playing), chances=found)
 
 
 def _await_coach(game: Game) -> None:
     if not game.coach:
         raise IllegalMove("This game has no coach. Turn it on in the Menu.")
-    waiting_room.await_solver(game.joker)
+    slow_work.await_solver(game.joker)

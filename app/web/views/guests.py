@@ -6,18 +6,19 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from app.game.errors import BadInput, Refused
-from app.game.invitation import CODE_LENGTH, read_code
 from app.game.names import read_name
-from app.game.party import Party
 from app.game.seats import Seat
-from app.history import parties
-from app.web import moves
+from app.party.devices import Device
+from app.party.invitation import CODE_LENGTH, read_code
+from app.party.party import Party
+from app.storage import parties
+from app.web.current.base import Gone
+from app.web.current.shared import GONE, SharedGame
 from app.web.errors import status_of
-from app.web.forms import GuestForm
-from app.web.store import cookie, saving, shared
-from app.web.store.current import known_game
-from app.web.store.database import archive
-from app.web.urls import to_table
+from app.web.forms import GuestForm, hidden_fields
+from app.web.game_view import GameView
+from app.web.storage import storage
+from app.web.urls import to_page
 
 blueprint = Blueprint("guests", __name__, url_prefix="/join")
 
@@ -33,27 +34,30 @@ def typed() -> ResponseReturnValue:
 
 @blueprint.get("/<code>")
 def seats(code: str) -> ResponseReturnValue:
-    return _seats(party) if (party := _inviting(code)) else _unknown(code)
+    return _seats_page(invited) if (invited := _invited_to(code)) else _unknown(code)
 
 
 @blueprint.post("/<code>")
 def join(code: str) -> ResponseReturnValue:
-    while party := _inviting(code):
-        try:
-            moves.check_own_at()
-            after = _joined(party)
-        except Refused as refused:
-            return _seats(party, refused), status_of(refused)
-        saving.put_away()
-        if shared.swap(party, after):
-            shared.enter(after)
-            return to_table(after.game.mode)
-    return _unknown(code)
+    """Joining changes nothing in any other game that this device plays."""
+    if not (invited := _invited_to(code)):
+        return _unknown(code)
+    try:
+        invited.change_party(partial(_joined, code=read_code(code)))
+    except Gone:
+        return _unknown(code)
+    except Refused as refused:
+        return _seats_page(invited, refused), status_of(refused)
+    invited.make_latest()
+    return to_page(invited)
 
 
-def _joined(party: Party) -> Party:
-    form, device = GuestForm().checked(), shared.device_in(party)
-    party = party.admit(device)
+def _joined(party: Party, device: Device, code: str) -> Party:
+    if party.invitation != code:  # The host has closed it just now.
+        raise Gone(GONE)
+    form, party = GuestForm().checked(), party.admit(device)
+    if not party.has_seats_for(device):
+        return party
     if form.seat.data is not None:
         return party.sit(device, form.seat.data, take_over=form.take_over.data)
     if form.name.data or form.latecomer.data:
@@ -62,20 +66,21 @@ def _joined(party: Party) -> Party:
     return party
 
 
-def _inviting(code: str) -> Party | None:
-    clean = read_code(code)
-    return archive().ask(partial(parties.inviting, code=clean)) if clean.isascii() else None
+def _invited_to(code: str) -> SharedGame | None:
+    find = partial(parties.with_code, code=(clean := read_code(code)))
+    party = storage().database.read(find) if clean.isascii() else None
+    return SharedGame(party) if party else None
 
 
-def _seats(party: Party, refused: Refused | None = None) -> str:
-    own = cookie.own_game()
+def _seats_page(invited: SharedGame, refused: Refused | None = None) -> str:
     return render_template(
         "party/join.html",
-        invited=party,
-        device=shared.device_in(party),
-        mode=party.game.mode,
-        current=known_game(),
-        outlook=own and not own.over and saving.outlook(own),
+        view=GameView(invited.game),
+        game=invited.game,
+        mode=invited.game.mode,
+        party=invited.party,
+        device=invited.device,
+        fields=hidden_fields(invited),
         refused=refused,
     )
 

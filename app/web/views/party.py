@@ -1,85 +1,94 @@
 """Sharing a game with other devices, and who has which seat. `guests` is the way in."""
 
-from collections.abc import Callable
-
-from flask import Blueprint, redirect, url_for
+from flask import redirect, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
+from app.game.errors import NotYours, Refused
 from app.game.modes import Mode
-from app.game.party import Party
-from app.game.party_state import Device
-from app.web import live, moves, pages
+from app.party.party import Party
+from app.storage.parties import id_on_shelf
+from app.web import current, links
+from app.web.current.base import CurrentGame, PartyChange
 from app.web.forms import DeviceForm, SeatForm
-from app.web.store import cookie, saving, shared
-from app.web.store.current import game_of
-from app.web.urls import to_table
+from app.web.play_view import PlayView
+from app.web.polls import answers_polls
+from app.web.table_page import render, table_page
+from app.web.urls import to_page
+from app.web.views.game_pages import game_blueprint
 
-blueprint = Blueprint("party", __name__, url_prefix="/play/<mode:mode>")
+
+def invitation_page(playing: CurrentGame, refused: Refused | None = None) -> str:
+    """The table, if the game has not been shared."""
+    try:
+        party, device = playing.seating()
+    except NotYours:
+        return table_page(playing, refused)
+    code = party.invitation
+    link = code and links.for_other_phones(url_for("guests.seats", code=code))
+    values = {"party": party, "device": device, "link": link, "refused": refused}
+    return render("party/invite.html", PlayView(playing), **values)
+
+
+blueprint = game_blueprint("party", invitation_page)
 
 
 @blueprint.post("/share")
 def share(mode: Mode) -> Response:
-    game = moves.posted_game(mode)
-    if cookie.party_id():
-        return _changed(mode, Party.invite)
-    saving.share(game)
-    return _to_invitation(mode)
+    return to_page(current.posted(mode).share(), ".invite")
 
 
 @blueprint.get("/invite")
-@live.follows_the_game
+@answers_polls
 def invite(mode: Mode) -> ResponseReturnValue:
-    return pages.invitation(mode) if game_of(mode) and shared.party() else to_table(mode)
+    return invitation_page(current.load(mode))
 
 
 @blueprint.post("/close")
 def close(mode: Mode) -> Response:
-    return _changed(mode, Party.close)
+    return to_page(_changed(mode, Party.close), ".invite")
 
 
 @blueprint.post("/remove")
 def remove(mode: Mode) -> Response:
-    return _changed(mode, lambda party, device: party.remove(device, DeviceForm().ticket))
+    ticket = DeviceForm().ticket
+    return to_page(_changed(mode, lambda party, device: party.remove(device, ticket)), ".invite")
 
 
 @blueprint.post("/take-seat")
 def take_seat(mode: Mode) -> Response:
     seat = SeatForm().checked().seat.data
-    shared.change(lambda party, device: party.sit_again(device, seat))
-    return to_table(mode)
+    return to_page(_changed(mode, lambda party, device: party.sit_again(device, seat)))
 
 
 @blueprint.post("/give-back")
 def give_back(mode: Mode) -> Response:
     seat = SeatForm().checked().seat.data
-    return _changed(mode, lambda party, device: party.give_back(device, seat))
+    return to_page(_changed(mode, lambda party, device: party.give_back(device, seat)), ".invite")
 
 
 @blueprint.post("/take-over")
 def take_over(mode: Mode) -> Response:
-    shared.change(lambda party, device: party.take_over(device, DeviceForm().ticket))
-    return to_table(mode)
+    ticket = DeviceForm().ticket
+    return to_page(_changed(mode, lambda party, device: party.take_over(device, ticket)))
 
 
 @blueprint.post("/depart")
 def depart(mode: Mode) -> Response:
-    shared.change(Party.leave)
-    cookie.forget()
-    return redirect(url_for("site.home"), 303)
+    _changed(mode, Party.leave)
+    return redirect(url_for("home.show"), 303)
 
 
 @blueprint.post("/unshare")
 def unshare(mode: Mode) -> Response:
-    saving.unshare()
-    return to_table(mode)
+    """The party ends, which leaves the game on the host's shelf. The host then takes it up."""
+    _, host = current.posted(mode).seating()
+    party, _ = _changed(mode, Party.end).seating()
+    current.look_again()
+    return to_page(current.resume(party.game.with_id(id_on_shelf(party, host.owner))))
 
 
-def _changed(mode: Mode, how: Callable[[Party, Device], Party]) -> Response:
-    """These carry no move that could be replayed, so they leave `at` unchecked."""
-    shared.change(how)
-    return _to_invitation(mode)
-
-
-def _to_invitation(mode: Mode) -> Response:
-    return redirect(url_for(".invite", mode=mode.id), 303)
+def _changed(mode: Mode, change: PartyChange) -> CurrentGame:
+    """These are no moves, so the game going on meanwhile does not outdate them."""
+    (playing := current.posted(mode)).change_party(change)
+    return playing

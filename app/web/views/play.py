@@ -1,78 +1,84 @@
 """The table and its moves."""
 
-from flask import Blueprint, abort, redirect, render_template, url_for
-from flask.typing import ResponseReturnValue
+from flask import abort, request
 from werkzeug import Response
 
+from app import coach
 from app.game.dice import NOTHING_HELD
 from app.game.game import Game
 from app.game.modes import Mode
-from app.game.rights import Rights
 from app.game.seats import Kind
-from app.web import live, moves, pages, waiting_room
+from app.party.rights import Rights
+from app.web import current, slow_work
+from app.web.current.base import Gone, NoGame
+from app.web.current.session import DELETED
+from app.web.dice import dice_source
 from app.web.forms import HoldForm, RollForm, ScoreForm
-from app.web.store import saving
-from app.web.store.current import game_of
-from app.web.urls import to_table
+from app.web.play_view import PlayView
+from app.web.polls import answers_polls
+from app.web.table_page import accepted, render, table_page
+from app.web.urls import to_page
+from app.web.views.game_pages import game_blueprint, make_move
+from app.web.views.lobby import lobby_page
 
-blueprint = Blueprint("play", __name__, url_prefix="/play/<mode:mode>")
+blueprint = game_blueprint("play")
 
 
 @blueprint.get("")
-@live.follows_the_game
+@answers_polls
 def table(mode: Mode) -> str:
-    return pages.table(mode)
+    if "deleted" in request.args:  # The bare address might lead to another of the device's games.
+        return lobby_page(mode, gone=DELETED)
+    try:
+        return table_page(current.load(mode))
+    except NoGame as missing:
+        return lobby_page(mode, gone=missing.message if isinstance(missing, Gone) else None)
 
 
 @blueprint.get("/card/<int(min=1, max=99):number>")
-@live.follows_the_game
-def card(mode: Mode, number: int) -> ResponseReturnValue:
-    if not (game := game_of(mode)):
-        return to_table(mode)
-    if number > len(game.seats):
+@answers_polls
+def card(mode: Mode, number: int) -> str:
+    view = PlayView(current.load(mode))
+    if number > len(view.game.seats):
         abort(404)
-    return render_template("play/card.html", game=game, mode=mode, shown=number - 1)
+    return render("play/card.html", view, shown=number - 1)
 
 
 @blueprint.post("/roll")
 def roll(mode: Mode) -> Response:
     form = RollForm()
     if form.pad.data in ("dice", "alike") and form.faces.data is None:  # The faces are yet to come.
-        return redirect(url_for(".table", mode=mode.id, pad=form.pad.data), 303)
+        return to_page(current.posted(mode), pad=form.pad.data)
 
     def move(game: Game) -> Game:
         if form.faces.data or game.dice_are_entered:
             return game.enter(form.read_faces(game))
-        if game.computer_to_play:
-            return _computers_turn(game)
-        return game.roll(moves.dice_source(), form.held)
+        if not game.computer_to_play:
+            return game.roll(dice_source(), form.held)
+        if game.player.kind == Kind.PERFECT:
+            slow_work.await_solver(game.joker)
+        return coach.play_turn(game, dice_source())
 
-    return moves.make(mode, move)
+    return make_move(mode, move)
 
 
 @blueprint.post("/hold")
 def hold(mode: Mode) -> Response:
-    return moves.make(mode, lambda game: game.for_person().hold(HoldForm().held or NOTHING_HELD))
+    return make_move(mode, lambda game: game.for_person().hold(HoldForm().held or NOTHING_HELD))
 
 
 @blueprint.post("/score")
 def score(mode: Mode) -> Response:
-    return moves.make(mode, lambda game: game.for_person().score(ScoreForm().checked().box.data))
+    return make_move(mode, lambda game: game.for_person().score(ScoreForm().checked().box.data))
 
 
 @blueprint.post("/undo")
 def undo(mode: Mode) -> Response:
-    return moves.make(mode, Game.undo, Rights.check_undo)
+    return make_move(mode, Game.undo, Rights.check_undo)
 
 
-@blueprint.post("/catch-up")
-def catch_up(mode: Mode) -> Response:
-    return pages.accepted(saving.catch_up(moves.posted_game(mode)))
-
-
-def _computers_turn(game: Game) -> Game:
-    from app.coach.computer import play_turn  # Late, so that a plain game never loads NumPy.
-
-    if game.player.kind == Kind.PERFECT:
-        waiting_room.await_solver(game.joker)
-    return play_turn(game, moves.dice_source())
+@blueprint.post("/rematch")
+def rematch(mode: Mode) -> Response:
+    again = current.posted(mode).rematch()
+    slow_work.prepare_solver(again.game)
+    return accepted(again)

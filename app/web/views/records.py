@@ -1,7 +1,7 @@
 """What a shelf adds up to: the records and the spreadsheet."""
 
 from collections.abc import Callable, Generator
-from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -10,34 +10,40 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug import Response
 
+from app import coach
 from app.game.errors import Refused
 from app.game.modes import MODES
 from app.game.names import read_name
-from app.history import renaming, spreadsheet, stats
-from app.web import moves, owner, waiting_room
+from app.records import merged_names, spreadsheet, stats
+from app.records.merged_names import MergedNames
+from app.web import owner, slow_work
 from app.web.errors import status_of
 from app.web.forms import RenameForm
-from app.web.shelf_pages import page_number, render, shelf_blueprint
-from app.web.store import cookie, saving
-from app.web.store.database import archive
+from app.web.storage import storage
+from app.web.views.past_games import addresses_of
+from app.web.views.shelf_pages import long_timeout, page_number, read, render, shelf_blueprint
 
 T = TypeVar("T")
-
-_A_WHILE = 20.0  # Seconds of patience, for work that grows with the shelf.
 
 blueprint = shelf_blueprint("records")
 
 
 @blueprint.get("/games.csv")
 def csv() -> Response:
-    room, ask, mine = waiting_room.room(), archive().ask, owner.key()
+    queue, database, mine, timeout = (
+        slow_work.queue(),
+        storage().database,
+        owner.key(),
+        long_timeout(),
+    )
+    storage().outbox.flush()
 
     def in_turn(work: Callable[[Connection], T]) -> T:
-        with room.desk:
-            return ask(work, _A_WHILE)
+        with queue.running:
+            return database.read(work, timeout)
 
     def parts() -> Generator[bytes, None, None]:
-        with room.place():
+        with queue.place():
             yield from spreadsheet.stream(in_turn, mine)
 
     rest = parts()
@@ -52,48 +58,59 @@ def csv() -> Response:
 
 @blueprint.get("/stats")
 def records(refused: Refused | None = None) -> str:
-    page, mine, shown = page_number(), owner.key(), request.args.get("mode")
+    page, shown = page_number(), request.args.get("mode")
     if shown not in (None, *MODES):
         abort(404)
-    with waiting_room.in_turn():
-        found = archive().ask(lambda database: stats.stats(database, mine, page, shown), _A_WHILE)
+    names = read(MergedNames.of)
+    with slow_work.in_turn():
+        work = partial(stats.stats, names=names, page=page, mode=shown)
+        found = storage().database.read(work, long_timeout())
     if page > 1 and not found.players:
         abort(404)
     paging = {"page": page, "more": found.more, "shown": shown}
-    return render("stats", stats=found, form=RenameForm(), refused=refused, **paging)
+    return render(
+        "stats", stats=found, merges=names.merges, form=RenameForm(), refused=refused, **paging
+    )
 
 
 @blueprint.get("/stats/player")
 def player() -> str:
-    name, mine = read_name(request.args.get("name", "")), owner.key()
-    found = archive().ask(lambda database: stats.own_games(database, mine, name), _A_WHILE)
-    for joker in {game.joker for _, game, _ in found}:
-        waiting_room.await_solver(joker)
-    from app.coach import progress  # Late, so that the other records never load NumPy.
-
-    with waiting_room.in_turn():
-        played = [progress.played(game, seat) for _, game, seat in found]
+    name, names = read_name(request.args.get("name", "")), read(MergedNames.of)
+    found = storage().database.read(
+        partial(stats.own_games, names=names, name=name), long_timeout()
+    )
+    for joker in {it.game.joker for it in found}:
+        slow_work.await_solver(joker)
+    with slow_work.in_turn():
+        played = [coach.played(it.game, it.seat) for it in found]
+    weakness = coach.weakness(played)
     return render(
         "player",
-        name=found[-1][1].seats[found[-1][2]].name if found else name,
+        name=found[-1].game.seats[found[-1].seat].name if found else name,
         played=played,
-        copies=[copy for copy, *_ in found],
-        weakness=progress.weakness(played),
+        dates=[it.date for it in found],
+        weakness=weakness,
+        addresses=weakness and addresses_of(weakness.played.game.id),
     )
 
 
 @blueprint.post("/stats/rename")
 def rename() -> ResponseReturnValue:
-    form, mine, here = RenameForm(), owner.key(), cookie.own_game()
+    form, database = RenameForm(), storage().database
     try:
-        moves.check_own_at()
         old, new = read_name(form.old.data or ""), read_name(form.new.data or "")
-        changed = here and renaming.renamed(here, old, new)
-        with waiting_room.in_turn():
-            archive().ask(lambda database: renaming.rename(database, mine, old, new), _A_WHILE)
+        storage().outbox.flush()
+        with slow_work.in_turn():
+            database.read(
+                partial(merged_names.check, owner=owner.key(), old=old, new=new), long_timeout()
+            )
     except Refused as refused:
         return records(refused), status_of(refused)
-    if here and changed:  # The same change as its copy got, so the two stay level.
-        with suppress(saving.Stale):
-            saving.commit(here, changed)
-    return redirect(url_for(".records", renamed=1 if "tell" in request.form else None), 303)
+    database.write(partial(merged_names.add, owner=owner.key(), old=old, new=new))
+    return redirect(url_for(".records", renamed=1), 303)
+
+
+@blueprint.post("/stats/unmerge/<int(max=2147483647):merge_id>")
+def unmerge(merge_id: int) -> Response:
+    storage().database.write(partial(merged_names.take_back, owner=owner.key(), merge_id=merge_id))
+    return redirect(url_for(".records", unmerged=1), 303)

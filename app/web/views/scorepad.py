@@ -1,22 +1,55 @@
 """Real dice: writing points, amending them, and correcting the faces."""
 
-from flask import Blueprint, redirect, render_template, url_for
-from flask.typing import ResponseReturnValue
+from flask import request
 from werkzeug import Response
 
-from app.game import scorepad
+from app.game import scorepad, scoring
 from app.game.dice import read_faces
+from app.game.errors import Refused
 from app.game.game import Game
 from app.game.modes import Mode
-from app.game.rights import Rights
-from app.web import live, moves, pages
-from app.web.entry import Entry
+from app.party.rights import Rights
+from app.web import current
+from app.web.current.base import CurrentGame
 from app.web.forms import AmendForm, RollForm, WriteForm
-from app.web.store import cookie
-from app.web.store.current import game_of, rights
-from app.web.urls import to_table
+from app.web.keypad import Entry
+from app.web.play_view import PlayView
+from app.web.polls import answers_polls
+from app.web.table_page import render, table_page
+from app.web.urls import to_page
+from app.web.views.game_pages import game_blueprint, make_move
 
-blueprint = Blueprint("scorepad", __name__, url_prefix="/play/<mode:mode>")
+
+def amendment_page(playing: CurrentGame, refused: Refused | None = None) -> str:
+    """One entry of the sheet, to change. The table, if there is no such entry."""
+    game, form = playing.game, AmendForm()
+    try:
+        seat, box = form.checked().seat.data, form.box.data
+        before = scorepad.card_before(game, seat, box)
+        playing.rights.check_seat(seat)
+    except Refused as no_entry:
+        return table_page(playing, refused or no_entry)
+    to = None if form.to.data in game.cards[seat].written else form.to.data
+    dice = next(turn.dice for turn in game.turns_of(seat) if turn.box == box)
+    return render(
+        "play/amend.html",
+        PlayView(playing),
+        seat=seat,
+        box=box,
+        to=to,
+        card_before=before,
+        bonus=scoring.five_kind_bonus(dice, before.written),
+        fives=scorepad.fives_alike(before, to or box),
+        refused=refused,
+    )
+
+
+def _after_refusal(playing: CurrentGame, refused: Refused) -> str:
+    page = amendment_page if request.endpoint == "scorepad.amend" else table_page
+    return page(playing, refused)
+
+
+blueprint = game_blueprint("scorepad", _after_refusal)
 
 
 @blueprint.post("/write")
@@ -25,21 +58,19 @@ def write(mode: Mode) -> Response:
         form = WriteForm().checked()
         return scorepad.write(game, form.box.data, form.read_points())
 
-    return moves.make(mode, move)
+    return make_move(mode, move)
 
 
 @blueprint.get("/sheet")
-@live.follows_the_game
-def sheet(mode: Mode) -> ResponseReturnValue:
-    if not (game := game_of(mode)):
-        return to_table(mode)
-    return render_template("play/sheet.html", game=game, mode=mode)
+@answers_polls
+def sheet(mode: Mode) -> str:
+    return render("play/sheet.html", PlayView(current.load(mode)))
 
 
 @blueprint.get("/entry")
-@live.follows_the_game
+@answers_polls
 def entry(mode: Mode) -> str:
-    return pages.amendment(mode)
+    return amendment_page(current.load(mode))
 
 
 @blueprint.post("/amend")
@@ -47,21 +78,17 @@ def amend(mode: Mode) -> Response:
     def move(game: Game) -> Game:
         form = AmendForm().checked()
         seat, box, to = form.seat.data, form.box.data, form.to.data
-        rights(game).check_seat(seat)
+        current.load(mode).rights.check_seat(seat)
         if form.faces.data:
-            game = scorepad.amend_dice(game, seat, box, read_faces(form.faces.data), to)
-        else:
-            game = scorepad.amend(game, seat, box, form.read_points(), to)
-        if not cookie.party_id():  # A party tells all of its devices.
-            cookie.note_amendment(game, seat, to or box)
-        return game
+            return scorepad.amend_dice(game, seat, box, read_faces(form.faces.data), to)
+        return scorepad.amend(game, seat, box, form.read_points(), to)
 
-    return moves.make(mode, move, Rights.check_plays)
+    return make_move(mode, move, Rights.check_plays)
 
 
 @blueprint.post("/clear")
 def clear(mode: Mode) -> Response:
-    return moves.make(mode, scorepad.clear)
+    return make_move(mode, scorepad.clear)
 
 
 @blueprint.post("/correct")
@@ -69,7 +96,5 @@ def correct(mode: Mode) -> Response:
     form = RollForm()
     entry = Entry(form.faces.data or "", corrects=True)
     if form.or_begin.data and not entry.is_whole:  # Correct was tapped before the faces.
-        return redirect(
-            url_for("play.table", mode=mode.id, correct="y", faces=entry.faces[:40] or None), 303
-        )
-    return moves.make(mode, lambda game: game.correct(form.read_faces(game)))
+        return to_page(current.posted(mode), correct="y", faces=entry.faces[:40] or None)
+    return make_move(mode, lambda game: game.correct(form.read_faces(game)))

@@ -3,10 +3,10 @@
 from flask import abort, current_app, redirect, url_for
 from werkzeug import Response
 
-from app.history import shelf
-from app.web import owner, reach
-from app.web.shelf_pages import ask, render, shelf_blueprint
-from app.web.store import cookie, saving, shared
+from app.storage import shelf
+from app.web import current, links, owner
+from app.web.current import cookie
+from app.web.views.shelf_pages import read, render, shelf_blueprint
 
 blueprint = shelf_blueprint("shelf_link")
 
@@ -26,21 +26,20 @@ def show() -> str:
 @blueprint.get("/games/link/<id:token>")
 def offer(token: str) -> Response | str:
     if token == owner.token():
-        return redirect(url_for("history.games"), 303)
-    has_games = ask(lambda database, mine: shelf.page(database, mine, 1))[0]
+        return redirect(url_for("past_games.games"), 303)
+    has_games = read(lambda database, mine: shelf.page(database, mine, 1))[0]
     return render("switch", link=_own_link() if has_games else None)
 
 
 @blueprint.post("/games/link/<id:token>")
 def switch(token: str) -> Response:
     """The game in play stays with the shelf that it was begun on, if it has got that far."""
-    if token != owner.token() and (cookie.party_id() or cookie.continues()):
-        saving.put_away()
-        shared.step_away()
-        cookie.forget()
+    if token != owner.token() and (own := current.own()) and own.receipt:
+        own.put_away()
+        cookie.forget_own_game()
     owner.become(token)
-    return redirect(url_for("history.games"), 303)
+    return redirect(url_for("past_games.games"), 303)
 
 
-def _own_link() -> reach.Link:
-    return reach.link_to(url_for(".offer", token=owner.token()))
+def _own_link() -> links.Link:
+    return links.for_other_phones(url_for(".offer", token=owner.token()))

@@ -1,38 +1,37 @@
-"""The pages around the game: home, the rules, the language, the health check, the web manifest."""
+"""The pages around the game: the rules, the language, the health check and the web manifest."""
+
+import re
 
 from flask import Blueprint, jsonify, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from app.game.errors import BadInput
+from app.game.game import ID_PATTERN
 from app.game.modes import MODES, Mode
 from app.game.words import Message
-from app.web import catalogues, live
-from app.web.draft import Draft
+from app.web import catalogues, current
 from app.web.forms import LanguageForm, LobbyForm
 from app.web.language import say
-from app.web.store import cookie, saving
-from app.web.store.current import known_game
-from app.web.store.database import archive
+from app.web.lobby_draft import Draft
+from app.web.play_view import PlayView
+from app.web.polls import answers_polls
+from app.web.storage import storage
+from app.web.table_page import render
 from app.web.templating import FELT
 
 blueprint = Blueprint("site", __name__)
 
 
-@blueprint.get("/")
-def home() -> str:
-    own = cookie.own_game()
-    return render_template("home.html", game=known_game(), receipt=own and saving.standing(own))
-
-
 @blueprint.get("/play/<mode:mode>/rules")
-@live.follows_the_game
+@answers_polls
 def rules(mode: Mode) -> str:
     form = LobbyForm()
     # What leads back to the lobby as it was: its fields, or with the script on, its way in.
     way = {"with": request.args["with"]} if "with" in request.args else None
     lobby = Draft.typed(form, mode).query() if form.rows() else way
-    game = game if (game := known_game()) and game.mode is mode else None
-    return render_template("rules.html", mode=mode, game=game, lobby=lobby)
+    if not lobby and (playing := current.peek()) and playing.game.mode is mode:
+        return render("rules.html", PlayView(playing))
+    return render_template("rules.html", mode=mode, lobby=lobby)
 
 
 @blueprint.post("/language")
@@ -43,16 +42,17 @@ def language() -> Response:
         raise BadInput("There is no such language. Pick one from the list.")
     catalogues.choose(tag)
     back = form.next.data or ""
-    if back not in [url_for("play.table", mode=mode) for mode in MODES]:
-        back = url_for(".home")
+    table = re.sub(rf"\?game={ID_PATTERN}\Z", "", back)
+    if table not in [url_for("play.table", mode=mode) for mode in MODES]:
+        back = url_for("home.show")
     return redirect(back, 303)
 
 
 @blueprint.get("/healthz")
 def health() -> Response:
     """Always 200 while the process serves: play goes on without the database."""
-    at_cap = archive().outbox.at_cap and "New games are not saved: TACTICS_MAX_GAMES is reached."
-    return jsonify(status="ok", saves=archive().trouble or at_cap or "ok")
+    at_cap = storage().cap.reached and "New games are not saved: TACTICS_MAX_GAMES is reached."
+    return jsonify(status="ok", saves=storage().fault or at_cap or "ok")
 
 
 @blueprint.get("/manifest.webmanifest")
@@ -67,7 +67,7 @@ def manifest() -> Response:
         description=say(Message("Five dice, thirteen boxes")),
         lang=catalogues.current(),
         dir=catalogues.LANGUAGES[catalogues.current()].text_direction,
-        start_url=url_for("site.home"),
+        start_url=url_for("home.show"),
         display="standalone",
         background_color=FELT,
         theme_color=FELT,

@@ -1,0 +1,1 @@
+"""The `tactics` command, and the server that it runs."""

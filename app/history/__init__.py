@@ -1,1 +1,0 @@
-"""Past games, and the records drawn from them."""

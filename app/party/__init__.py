@@ -1,0 +1,1 @@
+"""The devices that share a game: their seats, their rights and the invitation."""

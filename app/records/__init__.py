@@ -1,0 +1,1 @@
+"""What a shelf's results add up to: statistics, merged names and the spreadsheet."""

@@ -1,0 +1,1 @@
+"""The database, and everything that is kept in it or waits for it."""

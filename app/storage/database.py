@@ -1,0 +1,168 @@
+"""Reading and writing, with a timeout. Any fault of the database's own raises Unavailable."""
+
+import logging
+import threading
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import sqlalchemy as sa
+from sqlalchemy import URL, Connection
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from app.game.words import Message
+from app.storage.backends import backend_for
+from app.storage.faults import DAMAGED, LOCKED, NO_ANSWER, Unavailable, explain
+from app.storage.pool import Pool
+from app.storage.schema import VERSION, metadata, schema_version
+
+T = TypeVar("T")
+Work = Callable[[Connection], T]
+
+_READERS = 8
+_OLDER = range(1, VERSION)
+_READ_VERSION = sa.select(schema_version.c.version)
+
+log = logging.getLogger(__name__)
+
+
+class _GivenUp(Exception):
+    """Rolls back a write whose caller has been told that it failed."""
+
+
+class Database:
+    def __init__(self, url: str | None, instance: Path, timeout: float) -> None:
+        """Checks the setting, but connects only on first use."""
+        default = URL.create("sqlite", database=str(instance / "games.sqlite3"))
+        self._backend = backend_for(url or default, lock_timeout=timeout / 2)
+        self.engine = self._backend.engine
+        self.timeout = timeout
+        self.readers = Pool(_READERS, "reader")
+        self.writers = Pool(self._backend.writers, "writer")
+        self.write_fault: Message | None = None
+        """Why the last write failed, if it did. Reads may work all the same."""
+        self._fault: Message | None = None
+        self._opened = False
+        self._opening = threading.Lock()
+
+    @property
+    def fault(self) -> Message | None:
+        """What is wrong, as far as the last use showed. A slow moment is no fault."""
+        silent = max(self.readers.silent_for, self.writers.silent_for) > self.timeout
+        return self._fault or (NO_ANSWER if silent else None)
+
+    @property
+    def is_stuck(self) -> bool:
+        """Whether a job that timed out is still running."""
+        return self.readers.is_stuck or self.writers.is_stuck
+
+    def read(self, work: Work[T], timeout: float | None = None) -> T:
+        job = partial(self._use, work, writes=False)
+        return self.readers.run(job, self.timeout if timeout is None else timeout)
+
+    def write(self, work: Work[T]) -> T:
+        """One transaction. If this raises a timeout, nothing was written and nothing will be."""
+        decision = threading.Lock()  # The first to take it decides: to commit, or to give up.
+        decides = partial(decision.acquire, blocking=False)
+
+        def unless_given_up(connection: Connection) -> T:
+            result = work(connection)
+            if not decides():
+                raise _GivenUp
+            return result
+
+        return self.writers.run(partial(self.transact, unless_given_up), self.timeout, decides)
+
+    def transact(self, work: Work[T]) -> T:
+        """One transaction in the caller's own thread, however long it takes."""
+        try:
+            result = self._use(work, writes=True)
+        except Unavailable as trouble:
+            self.write_fault = trouble.message
+            raise
+        self.write_fault = None
+        return result
+
+    def close(self) -> None:
+        self.readers.close()
+        self.writers.close()
+        self.engine.dispose()
+
+    def _use(self, work: Work[T], *, writes: bool) -> T:
+        try:
+            with self._opening:
+                if not self._opened or self._backend.was_replaced():
+                    self._open()
+            try:
+                result = self._attempt(work, writes=writes)
+            except DBAPIError as error:
+                # A pooled connection dies when the server restarts. A commit is never repeated.
+                if not (error.connection_invalidated and error.statement):
+                    raise
+                result = self._attempt(work, writes=writes)
+        except (Unavailable, DBAPIError, PoolTimeout, OSError) as error:
+            raise Unavailable(self._note_fault(getattr(error, "orig", error))) from None
+        self._fault = None
+        return result
+
+    def _attempt(self, work: Work[T], *, writes: bool) -> T:
+        with self.engine.begin() as connection:
+            if writes:
+                connection.exec_driver_sql(self._backend.begin)
+                _check_version(connection)  # Each time, as a newer worker may share the database.
+            return work(connection)
+
+    def _note_fault(self, cause: object) -> Message:
+        fault = explain(cause)
+        if fault not in (self._fault, self.write_fault):
+            log.warning("The database of past games failed: %s", str(cause).partition("\n")[0])
+        self._fault = fault
+        if fault != LOCKED:
+            self._opened = False  # Start afresh next time, as it may have been mended by then.
+        if fault == DAMAGED:
+            self.engine.dispose()
+            self._backend.note_damage()
+        return fault
+
+    def _open(self) -> None:
+        self._opened = False
+        self.engine.dispose()
+        self._backend.check()
+        with self.engine.begin() as connection:
+            if _version(connection) in (None, *_OLDER):
+                connection.exec_driver_sql(self._backend.begin_upgrade)
+                _bring_up_to_date(connection)
+        with self.engine.connect() as connection:
+            _check_version(connection)
+            self._backend.tune(connection)
+        self._opened = True
+
+
+def _bring_up_to_date(connection: Connection) -> None:
+    if (version := _version(connection)) is None:
+        metadata.create_all(connection, checkfirst=False)
+        connection.execute(schema_version.insert().values(version=VERSION, began_as=VERSION))
+    elif version in _OLDER:
+        from app.storage import migrations  # Here, since Alembic takes a fifth of a second to load.
+
+        log.info("Upgrading the database of past games from schema version %d.", version)
+        migrations.upgrade(connection, version)
+
+
+def _version(connection: Connection) -> int | None:
+    made = schema_version.name in sa.inspect(connection).get_table_names()
+    return connection.scalar(_READ_VERSION) if made else None
+
+
+def _check_version(connection: Connection) -> None:
+    if (found := connection.scalar(_READ_VERSION)) != VERSION:
+        raise Unavailable(
+            Message(
+                "The database has schema version %(found)s, and this program knows version"
+                " %(known)s. It has been left untouched: a newer Tactics will open it.",
+                found=found,
+                known=VERSION,
+            )
+        )

@@ -1,0 +1,99 @@
+"""A shared game is one row with members, merged names are notes, and a game keeps its date."""
+
+import json
+from typing import Any
+
+import sqlalchemy as sa
+from alembic import op
+
+from app import clock
+from app.game import record
+from app.party.party import A_DAY, KEPT_FOR
+from app.storage.stamps import fork_id
+
+revision = "3"
+down_revision = "2"
+
+_NOW_OPTIONAL: dict[str, Any] = {
+    "finished_at": sa.DateTime(),
+    **dict.fromkeys(("mode", "joker"), sa.Text()),
+    **dict.fromkeys(("upper_bonus", "five_kind_bonus", "five_kinds"), sa.Integer()),
+}
+
+
+def upgrade() -> None:
+    op.add_column("schema_version", sa.Column("began_as", sa.Integer))
+    op.add_column("games", sa.Column("stamp", sa.Text))
+    op.add_column("games", sa.Column("ended_at", sa.DateTime))
+    op.execute("UPDATE games SET ended_at = saved_at WHERE finished")
+    op.drop_index("seats_by_player", "seats")
+    with op.batch_alter_table("seats") as seats:
+        seats.add_column(sa.Column("hints", sa.Integer, nullable=False, server_default="0"))
+        for column, kind in _NOW_OPTIONAL.items():
+            seats.alter_column(column, existing_type=kind, nullable=True)
+    figures = ["total", "won", "upper_bonus", "five_kinds", "place", "short", "alone", "mode"]
+    op.create_index(
+        "seats_by_player", "seats", ["owner", "player", "finished_at", *figures, "hints"]
+    )
+    op.create_table(
+        "merges",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("owner", sa.Text, nullable=False),
+        sa.Column("old_name", sa.Text, nullable=False),
+        sa.Column("new_name", sa.Text, nullable=False),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("merges_on_a_shelf", "merges", ["owner"])
+    for column in ("moved_at", "final_at", "expires_at"):
+        op.add_column("parties", sa.Column(column, sa.DateTime))
+    op.create_index("parties_by_expiry", "parties", ["expires_at"])
+    op.create_table(
+        "members",
+        sa.Column("party", sa.Text, sa.ForeignKey("parties.id"), primary_key=True),
+        sa.Column("ticket", sa.Text, primary_key=True),
+        sa.Column("owner", sa.Text, nullable=False),
+        sa.Column("game_id", sa.Text, nullable=False),
+    )
+    op.create_index("members_by_device", "members", ["ticket"])
+    op.create_index("members_by_shelf", "members", ["owner", "game_id"])
+    _stop_mirroring(op.get_bind())
+
+
+def _stop_mirroring(connection: sa.Connection) -> None:
+    """Schema 2 copied a party's game to each player's shelf. Those copies become markers."""
+    tables = sa.MetaData()
+    games, parties, members = (
+        sa.Table(name, tables, autoload_with=connection) for name in ("games", "parties", "members")
+    )
+    for row in connection.execute(parties.select()).all():
+        this, copies = parties.c.id == row.id, games.c.party == row.id
+        try:
+            game = record.read(row.record)
+            devices = _members(row.id, game.id, json.loads(row.company))
+            saved_at = connection.scalar(sa.select(sa.func.max(games.c.saved_at)).where(copies))
+        except (ValueError, KeyError, TypeError):  # A damaged party leaves its copies to resume.
+            connection.execute(parties.delete().where(this))
+            continue
+        moved_at = saved_at or clock.now()
+        times = {
+            "moved_at": moved_at,
+            "final_at": moved_at + A_DAY if game.over else None,
+            "expires_at": None if game.turns and not game.over else clock.now() + KEPT_FOR,
+        }
+        connection.execute(parties.update().where(this), times)
+        connection.execute(members.insert(), devices)
+        connection.execute(games.update().where(copies, ~games.c.finished), {"record": ""})
+    op.execute("UPDATE games SET party = NULL WHERE party NOT IN (SELECT id FROM parties)")
+
+
+def _members(party_id: str, game_id: str, company: dict[str, Any]) -> list[dict[str, str]]:
+    return [
+        {
+            "party": party_id,
+            "ticket": device["ticket"],
+            "owner": (owner := device["owner"]),
+            "game_id": game_id if owner == company["founder"] else fork_id(game_id, owner),
+        }
+        for device in company["devices"]
+        if device["role"] != "watcher"
+    ]

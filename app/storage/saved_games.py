@@ -1,0 +1,174 @@
+"""Finding, saving and deleting one game's row on a shelf."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+from sqlalchemy.dialects import postgresql, sqlite
+
+from app import clock
+from app.game import record
+from app.storage import results
+from app.storage.cap import Cap
+from app.storage.copies import Copy, Relation, SavedGame, compare
+from app.storage.schema import games, schema_version
+from app.storage.stamps import fork_id, stamps_by_turn
+
+
+class Outcome(StrEnum):
+    """How a save went. The session keeps the last, so these values are a stored format."""
+
+    SAVED = "saved"
+    BEHIND = "behind"
+    FORKED = "branched"  # Saved as a second game, beside the one that went on elsewhere.
+    DELETED = "deleted"
+    AT_CAP = "at_cap"
+    WAITING = "waiting"
+
+
+ON_THE_SHELF = (Outcome.SAVED, Outcome.FORKED)
+
+
+class Receipt(NamedTuple):
+    outcome: Outcome
+    game_id: str  # Differs from the game's own once that has forked.
+
+
+class Found(NamedTuple):
+    """The row that a device's copy belongs to, and how the two stand. It is never FORKED."""
+
+    game_id: str
+    saved: SavedGame | None
+    relation: Relation
+
+
+_BY_ID = games.select().where(games.c.id == sa.bindparam("game"))
+_BY_ID_LOCKED = _BY_ID.with_for_update()
+_UPDATE = games.update().where(games.c.id == sa.bindparam("game"))
+NO_RECORD = {"record": "", "finished": False, "stamp": None}
+"""What makes a row a marker."""
+
+
+def get(connection: Connection, game_id: str, *, lock: bool = False) -> SavedGame | None:
+    row = connection.execute(_BY_ID_LOCKED if lock else _BY_ID, {"game": game_id}).first()
+    return SavedGame(*row) if row else None
+
+
+def find(connection: Connection, copy: Copy, *, lock: bool = False) -> Found:
+    """A copy that has forked belongs to a row of its own, which may not exist yet."""
+    game_id = copy.game.id
+    saved = get(connection, game_id, lock=lock)
+    relation = compare(copy, saved)
+    if saved and relation in (Relation.FORKED, Relation.DELETED):
+        if fork := _fork_of(connection, copy, saved):
+            return find(connection, replace(copy, game=copy.game.with_id(fork)), lock=lock)
+    elif not saved and copy.saved_by_version_1 and _began_as_version_1(connection):
+        relation = Relation.DELETED
+    return Found(game_id, saved, relation)
+
+
+def save(connection: Connection, copy: Copy, cap: Cap, *, shown: bool = True) -> Receipt:
+    """No scored turn is lost by a save, and making it twice changes nothing.
+
+    A move that the player has not been `shown` yet is turned down rather than start a fork.
+    """
+    game_id, saved, relation = find(connection, copy, lock=True)
+    if relation == Relation.DELETED:
+        delete(connection, copy.owner, game_id)
+        return Receipt(Outcome.DELETED, game_id)
+    forks_here = not saved and game_id == fork_id(copy.game.id, copy.stamp)
+    if relation == Relation.BEHIND or (forks_here and not shown):
+        return Receipt(Outcome.BEHIND, copy.game.id)
+    if not (saved or cap.has_room(connection)):
+        return Receipt(Outcome.AT_CAP, copy.game.id)
+    outcome = Outcome.SAVED if game_id == copy.game.id else Outcome.FORKED
+    under_its_id = (
+        copy if outcome == Outcome.SAVED else replace(copy, game=copy.game.with_id(game_id))
+    )
+    unchanged = relation == Relation.SAME and saved and saved.game == under_its_id.game
+    if unchanged or write(connection, under_its_id, saved):
+        return Receipt(outcome, game_id)
+    return save(connection, copy, cap, shown=shown)
+
+
+def write(
+    connection: Connection, copy: Copy, saved: SavedGame | None, party: str | None = None
+) -> bool:
+    """Put the copy in place of that row. False if there was none, and another worker made it."""
+    game, owner = copy.game, saved.owner if saved else copy.owner
+    ended_at = (saved and saved.ended_at) or (copy.made_at if game.over else None)
+    saved_at = ended_at if ended_at and game.over else copy.made_at
+    values = {
+        "revision": game.revision,
+        "finished": game.over,
+        "saved_at": saved_at,
+        "ended_at": ended_at,
+        "record": record.write(game),
+        "stamp": copy.stamp,
+        "trail": joined([*_passed(saved, copy), *copy.trail]),
+        "deleted": False,
+        "party": party,
+    }
+    if saved:
+        update(connection, saved, values)
+    elif not _insert(connection, values | {"id": game.id, "owner": owner}):
+        return False
+    if game.over:
+        results.add(connection, game, owner, saved_at)
+    return True
+
+
+def update(connection: Connection, saved: SavedGame, values: dict[str, Any]) -> None:
+    """Any result that the row had no longer counts."""
+    connection.execute(_UPDATE, values | {"game": saved.id})
+    if saved.finished:
+        results.remove(connection, saved.id)
+
+
+def delete(connection: Connection, owner: str, game_id: str) -> None:
+    """A marker with no names stays, so that no old copy or waiting save can bring the game back."""
+    marker = NO_RECORD | {"deleted": True, "trail": "", "party": None, "revision": 0}
+    if not _insert(connection, marker | {"id": game_id, "owner": owner, "saved_at": clock.now()}):
+        saved = get(connection, game_id, lock=True)
+        if saved and saved.owner == owner:
+            update(connection, saved, marker)
+
+
+def joined(stamps: Iterable[str]) -> str:
+    """A trail as a row holds it."""
+    return " ".join(dict.fromkeys(stamps))
+
+
+def _passed(saved: SavedGame | None, copy: Copy) -> list[str]:
+    """The stamps that a row must remember when this copy replaces it."""
+    if not saved:
+        return []
+    # After an edit, the copies from before it can no longer be told from the record's turns.
+    edited = saved.game and saved.game.edits != copy.game.edits
+    return saved.trail.split() + (stamps_by_turn(saved.game) if saved.game and edited else [])
+
+
+def _fork_of(connection: Connection, copy: Copy, saved: SavedGame) -> str | None:
+    """The fork that this copy already has, or else the one for its first move of its own."""
+    stamps = (*copy.trail, copy.stamp)
+    ids = {each: fork_id(saved.id, each) for each in stamps}
+    fork: str | None = connection.scalar(sa.select(games.c.id).where(games.c.id.in_(ids.values())))
+    if fork or saved.deleted:
+        return fork
+    known = {*saved.trail.split(), *(stamps_by_turn(saved.game) if saved.game else ())}
+    return ids[next((each for each in stamps if each not in known), copy.stamp)]
+
+
+def _insert(connection: Connection, values: dict[str, Any]) -> bool:
+    dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
+    insert = dialect.insert(games).on_conflict_do_nothing()
+    return bool(
+        connection.execute(insert.execution_options(preserve_rowcount=True), values).rowcount
+    )
+
+
+def _began_as_version_1(connection: Connection) -> bool:
+    return bool(connection.scalar(sa.select(schema_version.c.began_as == 1)))

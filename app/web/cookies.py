@@ -1,0 +1,91 @@
+"""How the session cookie, and those beside it, are written and read."""
+
+import hashlib
+import json
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from flask import Flask, Request, Response, after_this_request, g, request
+from flask.json.tag import TaggedJSONSerializer
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
+from itsdangerous import BadSignature
+
+_NAME = "tactics"
+_LIFETIME = timedelta(days=400)  # The longest that browsers allow.
+
+
+class _Utf8Json(TaggedJSONSerializer):
+    """Flask escapes an emoji as twelve bytes, and twelve names of those overflow the cookie."""
+
+    def dumps(self, value: Any) -> str:
+        return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+    def loads(self, value: str) -> Any:
+        return json.loads(value)
+
+
+class _Cookie(SecureCookieSessionInterface):
+    """Follows the request, so that one app serves plain http at home and https under a prefix.
+
+    Cookies ignore ports, so another Tactics on this host may have set one too. Ours is the one
+    that our key has signed. If the usual name is taken, ours gets a name made from the key.
+    """
+
+    serializer = _Utf8Json()
+
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
+        signer = self.get_signing_serializer(app)
+        assert signer
+        for name, value in request.cookies.items(multi=True):
+            if name.partition("-")[0] == _NAME:
+                with suppress(BadSignature):
+                    # Flask would check its age too, and drop a game if the clock steps back.
+                    session = self.session_class(signer.loads(value))
+                    g.session_cookie = name
+                    return session
+        key = hashlib.sha256(f"cookie {app.secret_key!r}".encode()).hexdigest()[:6]
+        g.session_cookie = f"{_NAME}-{key}" if _NAME in request.cookies else _NAME
+        return self.session_class()
+
+    def get_cookie_name(self, app: Flask) -> str:
+        return str(g.get("session_cookie", _NAME))
+
+    def get_expiration_time(self, app: Flask, session: SessionMixin) -> datetime:
+        return datetime.now(UTC) + _LIFETIME
+
+    def get_cookie_secure(self, app: Flask) -> bool:
+        return request.is_secure
+
+    def get_cookie_path(self, app: Flask) -> str:
+        return _path()
+
+
+def init_app(app: Flask) -> None:
+    app.session_interface = _Cookie()
+    app.config.update(
+        SESSION_COOKIE_SAMESITE="Lax",
+        # Or a slow GET would put an older cookie back and undo a move. flash() would do the same.
+        SESSION_REFRESH_EACH_REQUEST=False,
+    )
+
+
+def set_lasting_cookie(name: str, value: str) -> None:
+    """A cookie beside the session's, on the same terms but unsigned."""
+
+    @after_this_request
+    def set_cookie(response: Response) -> Response:
+        response.set_cookie(
+            name,
+            value,
+            max_age=_LIFETIME,
+            path=_path(),
+            secure=request.is_secure,
+            httponly=True,
+            samesite="Lax",
+        )
+        return response
+
+
+def _path() -> str:
+    return request.script_root or "/"

@@ -1,0 +1,152 @@
+"""The game that this request is about.
+
+A form names it in `at`, and an address in `?game=`. With neither, it is the game that this device
+last started, joined or resumed.
+"""
+
+import re
+import time
+from contextlib import suppress
+from functools import partial
+
+from flask import g, request
+
+from app.game.errors import Stale
+from app.game.game import ID_PATTERN, Game
+from app.game.modes import Mode
+from app.game.words import Message
+from app.storage import parties
+from app.storage.copies import Copy
+from app.storage.faults import Unavailable
+from app.storage.saved_games import Outcome
+from app.web import owner
+from app.web.current import cookie
+from app.web.current.base import OUT_OF_DATE, At, CurrentGame, Gone, NoGame
+from app.web.current.session import SessionGame, confirmed
+from app.web.current.shared import GONE, SharedGame
+from app.web.storage import play_timeout, storage
+
+
+def load(mode: Mode) -> CurrentGame:
+    """Read once a request. Raises NoGame, or Unavailable for a shared game that is out of reach."""
+    if "current_game" not in g:
+        g.current_game = _find(mode, timeout=None)
+    current: CurrentGame | None = g.current_game
+    if not current or current.game.mode is not mode:
+        raise NoGame("No game of %(mode)s is in play. Start one here.", mode=mode.name)
+    return current
+
+
+def posted(mode: Mode) -> CurrentGame:
+    """`load` for a form, which must never act on another game than the one that it names."""
+    if not (current := load(mode)).is_named_by(At.posted()):
+        raise Stale(OUT_OF_DATE)
+    return current
+
+
+def polled(at_least: int) -> SharedGame:
+    """`load` for a poll, from this process's cache."""
+    party_id = _address() or cookie.latest_party()
+    shared = SharedGame.at_the_table(
+        storage().party_cache.get(party_id, at_least) if party_id else None
+    )
+    g.current_game = shared
+    return shared
+
+
+def peek() -> CurrentGame | None:
+    """For a page that only mentions the game, and can do without it."""
+    with suppress(NoGame, Unavailable):
+        if "current_game" not in g:
+            g.current_game = _find(None, play_timeout())
+        current: CurrentGame | None = g.current_game
+        return current
+    return None
+
+
+def look_again() -> None:
+    g.pop("current_game", None)
+    g.pop("own_game", None)
+
+
+def own() -> SessionGame | None:
+    """The game that starting or resuming another would replace."""
+    with suppress(NoGame, Unavailable):
+        if isinstance(current := _own(), SessionGame) and current.rights.plays:
+            return current
+    return None
+
+
+def start(game: Game) -> CurrentGame:
+    return SessionGame.begin(Copy(game, owner.key()), None, replaces=own())
+
+
+def resume(game: Game) -> CurrentGame:
+    """Take up a game from the shelf. If the session has it already, it keeps its turn in play."""
+    if (here := own()) and here.game.id == game.id:
+        cookie.forget_latest_party()
+        return here
+    return SessionGame.begin(confirmed(game), Outcome.SAVED, replaces=here)
+
+
+def all_games() -> tuple[list[CurrentGame], list[Message]]:
+    """Every game that this device has, and what there is to say of those that it cannot open."""
+    deadline = time.monotonic() + play_timeout()
+    games: dict[str, CurrentGame] = {}
+    notices = []
+    try:
+        if current := _own():
+            games[current.address] = current
+    except Gone as gone:
+        notices.append(gone.message)
+    except Unavailable:
+        pass
+    try:
+        of_device = partial(parties.of_device, ticket=cookie.ticket())
+        found = (
+            storage().database.read(of_device, deadline - time.monotonic())
+            if cookie.is_known()
+            else []
+        )
+    except Unavailable:
+        found = []
+        if cookie.latest_party():
+            notices.append(Message("Your shared games are out of reach just now. Nothing is lost."))
+    if None in found:
+        notices.append(Message("One of your shared games is damaged. Look in Past games."))
+    games |= {party.id: SharedGame(party) for party in found if party}
+    return list(games.values()), notices
+
+
+def _find(mode: Mode | None, timeout: float | None) -> CurrentGame | None:
+    """`timeout` is for a shared game. The device's own never waits for long."""
+    if request.method == "POST":
+        at = At.posted()
+        if at.party:
+            return SharedGame.load(_checked(at.party), timeout)
+        if at.game and at.game == cookie.own_game_id()[:12]:
+            return _own()
+    elif address := _address():
+        return _own() if address == cookie.own_game_id() else SharedGame.load(address, timeout)
+    party_id = cookie.latest_party(mode)
+    return SharedGame.load(party_id, timeout) if party_id else _own()
+
+
+def _own() -> CurrentGame | None:
+    """The session's game, which may turn out to have been shared since."""
+    if "own_game" not in g:
+        copy = cookie.own_copy()
+        g.own_game = copy and SessionGame.load(copy, play_timeout())
+    current: CurrentGame | None = g.own_game
+    return current
+
+
+def _address() -> str | None:
+    address = request.args.get("game")
+    return _checked(address) if address else None
+
+
+def _checked(address: str) -> str:
+    if not re.fullmatch(ID_PATTERN, address):
+        raise Gone(GONE)
+    return address

@@ -1,0 +1,152 @@
+"""What every view and template knows of the request's game, wherever that is kept."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import NamedTuple
+
+from flask import request
+
+from app.game.errors import NotYours, Refused, Stale
+from app.game.game import Game
+from app.game.scoring import Box
+from app.game.words import Message
+from app.party.devices import Device, News
+from app.party.party import Party
+from app.party.rights import Rights
+from app.storage.saved_games import Receipt
+
+Move = Callable[[Game], Game]
+Check = Callable[[Rights], None]
+PartyChange = Callable[[Party, Device], Party]
+
+OUT_OF_DATE = Message("That page was out of date. This is how things stand now.")
+_NOT_SHARED = Message("This device is in no shared game.")
+
+
+class NoGame(Refused):
+    """The request is about a game that this device does not have."""
+
+
+class Gone(NoGame):
+    """It had that game, and the message says what became of it."""
+
+
+class NotAtTheTable(Gone):
+    """The shared game goes on without this device."""
+
+
+class At(NamedTuple):
+    """A form's `at` field, which says of which game, and which state of it, the page was."""
+
+    game: str = ""  # The start of its id.
+    revision: str = ""
+    stamp: str = ""  # Two copies of a device's own game can reach one revision by different moves.
+    party: str = ""
+
+    @classmethod
+    def of(cls, game: Game, *, stamp: str = "", party: str = "") -> "At":
+        return cls(game.id[:12], str(game.revision), stamp, party)
+
+    @classmethod
+    def posted(cls) -> "At":
+        return cls(*request.form.get("at", "").split(".", len(cls._fields) - 1))
+
+    def __str__(self) -> str:
+        return ".".join(self).rstrip(".")
+
+
+class Company(NamedTuple):
+    """What a page tells of the game's other devices."""
+
+    news: News | None = None
+    last_totals: tuple[tuple[str, int], ...] = ()  # Of the game before a rematch, by name.
+    arriving: tuple[str, ...] = ()  # The latecomers who wait for this turn to end.
+    lost_seat: bool = False  # Whether this device has played, and now has no seat.
+
+
+class CurrentGame(ABC):
+    """The game as it truly stands, with this device's rights in it. A move updates this object."""
+
+    where_it_waits: Message
+    """Where the game stays when the table stops for tonight."""
+    discard_also = ""
+    """What else happens when the game is thrown away."""
+    went_on: Message | None = None
+    """What to tell a device that the game had left behind."""
+
+    @property
+    @abstractmethod
+    def game(self) -> Game: ...
+
+    @property
+    @abstractmethod
+    def rights(self) -> Rights: ...
+
+    @property
+    @abstractmethod
+    def address(self) -> str:
+        """What `?game=` holds in the addresses of this game's pages."""
+
+    @property
+    @abstractmethod
+    def at(self) -> At: ...
+
+    @property
+    @abstractmethod
+    def stamp(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def receipt(self) -> Receipt | None:
+        """How the game stands with this device's shelf, if it should be there."""
+
+    @property
+    @abstractmethod
+    def amended(self) -> tuple[int, Box] | None:
+        """The seat and box, if amending them was the last move."""
+
+    @property
+    def version(self) -> str | None:
+        """What a page polls with. There is none if no other device can change the game."""
+        return None
+
+    @property
+    def company(self) -> Company:
+        return Company()
+
+    @abstractmethod
+    def apply(self, move: Move, allowed: Check, *, merges: bool) -> None:
+        """Check the form's `at` and this device's rights, make the move, and store the game.
+
+        A move that `merges` with what other devices do meanwhile is not outdated by that.
+        """
+
+    @abstractmethod
+    def rematch(self) -> "CurrentGame": ...
+
+    @abstractmethod
+    def share(self) -> "CurrentGame":
+        """The same game, with its invitation open."""
+
+    @abstractmethod
+    def discard(self) -> None:
+        """Throw the game away for good."""
+
+    def seating(self) -> tuple[Party, Device]:
+        """The party, and this device in it."""
+        raise NotYours(_NOT_SHARED)
+
+    def change_party(self, change: PartyChange) -> None:
+        """Change who is at the table, or who has which seat."""
+        raise NotYours(_NOT_SHARED)
+
+    def is_named_by(self, at: At) -> bool:
+        return at.party == self.address or at.game == self.at.game
+
+    def check_at(self) -> None:
+        """Raises Stale unless the posted form comes from a page of the game as it now stands."""
+        posted = At.posted()
+        # A form from before stamps were added to `at` counts, unless the device was left behind.
+        same_stamp = posted.stamp == self.stamp if posted.stamp else not self.went_on
+        if posted[:2] != self.at[:2] or not same_stamp:
+            raise Stale(self.went_on or OUT_OF_DATE)

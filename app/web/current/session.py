@@ -1,0 +1,244 @@
+"""A device's own game. It lives in the session, and goes on while the database is away."""
+
+import time
+from dataclasses import replace
+from functools import partial
+
+from flask import request
+from sqlalchemy import Connection
+
+from app.game import scorepad
+from app.game.errors import Refused, Stale
+from app.game.game import Game
+from app.game.scoring import Box
+from app.game.words import Message
+from app.party.devices import Device
+from app.party.party import NOT_AT_THE_TABLE
+from app.party.rights import Rights
+from app.storage import parties, saved_games
+from app.storage.copies import Copy, Relation, SavedGame, compare
+from app.storage.faults import Unavailable
+from app.storage.saved_games import ON_THE_SHELF, Outcome, Receipt
+from app.storage.stamps import stamp
+from app.web import owner
+from app.web.current import cookie
+from app.web.current.base import At, Check, CurrentGame, Gone, Move
+from app.web.current.shared import SharedGame, read_party
+from app.web.storage import play_timeout, storage
+
+WENT_ON = Message("This game had already gone on. This is how it stands now.")
+DELETED = Message("That game has been deleted.")
+
+
+class SessionGame(CurrentGame):
+    where_it_waits = Message("The game stays in this browser.")
+
+    def __init__(self, copy: Copy, outcome: Outcome | None) -> None:
+        self._copy = copy
+        self._outcome = outcome  # Of its last save, or None if it has had none.
+        self._saved_id = copy.game.id  # Differs once the game has forked.
+        self._only_watches = False
+
+    @classmethod
+    def load(cls, copy: Copy, timeout: float) -> CurrentGame:
+        """Settle which copy is true: the session's, a waiting save, or the shelf's.
+
+        A GET leaves the cookie alone, since the next POST comes to the same answer.
+        """
+        deadline = time.monotonic() + timeout
+        current = cls(copy, cookie.last_save())
+        waiting = storage().outbox.latest(copy.game.id)
+        if waiting and compare(copy, SavedGame.of(waiting)) == Relation.BEHIND:
+            current._follow(waiting, Outcome.WAITING)
+        try:
+            found = storage().database.read(partial(saved_games.find, copy=current._copy), timeout)
+        except Unavailable:
+            if copy.game.turns and not current._outcome:
+                current._outcome = Outcome.WAITING
+        else:
+            if found.relation == Relation.BEHIND and found.saved and found.saved.party:
+                return current._now_shared(found.saved, deadline - time.monotonic())
+            current._settle(found)
+        if request.method != "POST" and current._outcome in (Outcome.WAITING, Outcome.AT_CAP):
+            current._save_again(deadline - time.monotonic())
+        return current
+
+    @classmethod
+    def begin(
+        cls, copy: Copy, outcome: Outcome | None, replaces: "SessionGame | None"
+    ) -> "SessionGame":
+        """Make this the session's game, once the one that it replaces is on the shelf."""
+        owner.renew_cookie()
+        if replaces and replaces.put_away() == Outcome.AT_CAP:
+            outcome = outcome or Outcome.AT_CAP
+        cookie.keep(copy, outcome)
+        cookie.forget_latest_party()
+        return cls(copy, outcome)
+
+    @property
+    def game(self) -> Game:
+        return self._copy.game
+
+    @property
+    def rights(self) -> Rights:
+        return Rights.to_watch(self.game) if self._only_watches else Rights.alone(self.game)
+
+    @property
+    def address(self) -> str:
+        return self.game.id
+
+    @property
+    def at(self) -> At:
+        return At.of(self.game, stamp=self.stamp)
+
+    @property
+    def stamp(self) -> str:
+        return self._copy.stamp
+
+    @property
+    def receipt(self) -> Receipt | None:
+        return Receipt(self._outcome, self._saved_id) if self._outcome else None
+
+    @property
+    def amended(self) -> tuple[int, Box] | None:
+        return cookie.amendment(self.game)
+
+    @property
+    def is_unsaved(self) -> bool:
+        """Whether it holds a move that the shelf lacks. Rolls are saved only by `put_away`."""
+        on_the_shelf = self._outcome in ON_THE_SHELF and not self.game.rolls
+        return _has_begun(self.game) and not (on_the_shelf or self._only_watches)
+
+    def apply(self, move: Move, allowed: Check, *, merges: bool) -> None:
+        self._check(allowed)
+        before, after = self.game, move(self.game)
+        rolled_or_held = (after.edits, len(after.turns)) == (before.edits, len(before.turns))
+        if rolled_or_held or not (_has_begun(before) or _has_begun(after)):
+            self._copy = replace(self._copy, game=after)
+        else:
+            self._save_move(after)
+        self.went_on = None
+        cookie.keep(self._copy, self._outcome)
+        cookie.note_amendment(self.game, scorepad.amended(before, after))
+
+    def rematch(self) -> CurrentGame:
+        self._check(Rights.check_plays)
+        return self.begin(Copy(self.game.rematch(), owner.key()), None, replaces=self)
+
+    def share(self) -> CurrentGame:
+        self._check(Rights.check_plays)
+        host = Device(cookie.ticket(), owner.key())
+        start = partial(
+            parties.start, copy=self._leading_to(self.game), host=host, cap=storage().cap
+        )
+        receipt, party = storage().database.write(start)
+        _refuse_if_outdated(receipt.outcome)
+        if not party:
+            raise Refused("The server holds its limit of games, so this one cannot be shared.")
+        cookie.forget_own_game()
+        (shared := SharedGame(party)).make_latest()
+        return shared
+
+    def discard(self) -> None:
+        """Raises Unavailable, with nothing changed, if the shelf may have it and is away."""
+        self._check(Rights.check_host)
+        self.game.check_in_play()
+        copy = self._copy
+
+        def delete(connection: Connection) -> None:
+            # Compared again, in case the database was too slow to be asked when this was loaded.
+            found = saved_games.find(connection, copy, lock=True)
+            if found.relation == Relation.BEHIND:
+                raise Stale(WENT_ON)
+            saved_games.delete(
+                connection, found.saved.owner if found.saved else copy.owner, found.game_id
+            )
+
+        if self._outcome:
+            storage().database.write(delete)
+        cookie.forget_own_game()
+
+    def put_away(self) -> Outcome | None:
+        """Save the game with its turn in play, as another is about to replace it."""
+        if not self.is_unsaved:
+            return None
+        return self._send(self._leading_to(self.game), play_timeout()).outcome
+
+    def _settle(self, found: saved_games.Found) -> None:
+        forked = found.game_id != self.game.id or self._outcome == Outcome.FORKED
+        if found.relation == Relation.DELETED:
+            raise Gone(DELETED)
+        if found.relation == Relation.BEHIND and found.saved and found.saved.game:
+            self._follow(confirmed(found.saved.game), Outcome.SAVED)
+        elif found.relation == Relation.SAME:
+            self._outcome = Outcome.FORKED if forked else Outcome.SAVED
+            self._saved_id = found.game_id
+            if not self._copy.trail:
+                self._copy = confirmed(self.game)
+        elif (self.game.turns or self._copy.trail) and self._outcome != Outcome.AT_CAP:
+            self._outcome = Outcome.WAITING
+
+    def _follow(self, copy: Copy, outcome: Outcome) -> None:
+        """Take up the copy that went on elsewhere."""
+        self._copy, self._outcome, self._saved_id = copy, outcome, copy.game.id
+        self.went_on = WENT_ON
+        if request.method == "POST":
+            cookie.keep(copy, outcome)
+
+    def _now_shared(self, saved: SavedGame, timeout: float) -> CurrentGame:
+        """Another tab or device has shared the game. One that is not at the table may only look."""
+        party = read_party(str(saved.party), timeout)
+        if party and party.device(cookie.ticket()):
+            return SharedGame(party)
+        game = party.game if party and party.game.id == saved.id else saved.game
+        if not game:
+            raise Gone(DELETED)
+        self._copy, self._only_watches = confirmed(game), True
+        self._outcome, self._saved_id = Outcome.SAVED if saved.finished else None, saved.id
+        self.went_on = WENT_ON if game.over else NOT_AT_THE_TABLE
+        return self
+
+    def _check(self, allowed: Check) -> None:
+        self.check_at()
+        self.rights.check_plays()
+        allowed(self.rights)
+
+    def _save_move(self, after: Game) -> None:
+        copy = self._leading_to(after)
+        self._outcome, self._saved_id = self._send(copy, play_timeout(), shown=False)
+        _refuse_if_outdated(self._outcome)
+        stored = self._outcome in ON_THE_SHELF
+        self._copy = confirmed(after.with_id(self._saved_id)) if stored else copy
+
+    def _save_again(self, timeout: float) -> None:
+        """Opening a page sends what the shelf lacks, in case the waiting save was lost."""
+        if self.game.turns or self._copy.trail:
+            receipt = self._send(self._leading_to(self.game), timeout)
+            if receipt.outcome not in (Outcome.BEHIND, Outcome.DELETED):
+                self._outcome, self._saved_id = receipt
+
+    def _leading_to(self, game: Game) -> Copy:
+        """The copy to save: that game, which continues this one."""
+        trail = tuple(dict.fromkeys([*self._copy.trail, self.stamp]))
+        return Copy(game, owner.key(), trail, saved_by_version_1=self._copy.saved_by_version_1)
+
+    def _send(self, copy: Copy, timeout: float, *, shown: bool = True) -> Receipt:
+        owner.keep_cookie()
+        return storage().outbox.send(copy, timeout, shown=shown)
+
+
+def confirmed(game: Game) -> Copy:
+    """The session's copy of a game that the shelf has just as it is."""
+    return Copy(game, owner.key(), (stamp(game),))
+
+
+def _has_begun(game: Game) -> bool:
+    return bool(game.turns or game.rolls)
+
+
+def _refuse_if_outdated(outcome: Outcome) -> None:
+    """For what happened elsewhere between loading the game and saving it."""
+    if outcome == Outcome.BEHIND:
+        raise Stale(WENT_ON)
+    if outcome == Outcome.DELETED:
+        raise Gone(DELETED)

@@ -1,0 +1,47 @@
+"""What this browser's lobby remembers, in a cookie of its own so that it needs no database."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import parse_qs, urlencode
+
+from flask import request
+
+from app.game.errors import BadInput
+from app.game.names import name_key, read_name
+from app.game.seats import Seat
+from app.web.cookies import set_lasting_cookie
+
+_COOKIE = "tactics_lobby"
+_MOST_NAMES = 8
+_MOST_BYTES = 1000  # It travels with every request, beside a game of up to 4 KB.
+
+
+class Remembered(NamedTuple):
+    names: list[str]  # Latest first.
+    roll_off: bool  # A game does not say whether its table asked for one: a rematch has none.
+
+
+def recall() -> Remembered:
+    fields = parse_qs(request.cookies.get(_COOKIE, ""))
+    names = []
+    for name in fields.get("name", []):
+        with suppress(BadInput):
+            names.append(Seat(read_name(name)))
+    return Remembered(people(names), "roll_off" in fields)
+
+
+def remember(seats: Iterable[Seat], *, roll_off: bool) -> None:
+    names = people([*seats, *map(Seat, recall().names)])
+    while len(text := urlencode({"name": names, "roll_off": ["y"] * roll_off}, True)) > _MOST_BYTES:
+        names.pop()
+    set_lasting_cookie(_COOKIE, text)
+
+
+def people(seats: Iterable[Seat]) -> list[str]:
+    """The first few different people among these seats."""
+    names: dict[str, str] = {}
+    for seat in seats:
+        if not seat.is_computer:
+            names.setdefault(name_key(seat.name), seat.name)
+    return list(names.values())[:_MOST_NAMES]

@@ -1,0 +1,78 @@
+"""The request's game as templates need it: a GameView, with its forms and addresses."""
+
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import request, url_for
+from markupsafe import Markup
+
+from app.storage.saved_games import ON_THE_SHELF, Outcome
+from app.web import owner, polls
+from app.web.current.base import CurrentGame
+from app.web.forms import hidden_fields
+from app.web.game_view import GameView
+from app.web.storage import storage
+from app.web.urls import link_to
+
+
+class PlayView(GameView):
+    def __init__(self, current: CurrentGame) -> None:
+        """All that could need the database is read here, so that no template can wait for it."""
+        super().__init__(game := current.game)
+        self._current = current
+        self.me = current.rights
+        self.address = current.address
+        self.table = link_to(current)
+        self.amended = current.amended
+        self.went_on = current.went_on
+        self.company = current.company
+        self.where_it_waits, self.discard_also = current.where_it_waits, current.discard_also
+        self.receipt = current.receipt
+        self.version = current.version
+        self.live = bool(self.version)
+        self.your_turn = self.live and self.me.moves and not (game.over or game.computer_to_play)
+        if game.coach and game.phase == "pass" and game.playing[1:]:
+            self.chances_link = self.link("coach.chances")
+
+    @cached_property
+    def fields(self) -> Markup:
+        return hidden_fields(self._current)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.receipt.outcome if self.receipt else None
+
+    @property
+    def saved_id(self) -> str | None:
+        """The game's id in Past games, if it is there and they open under this address."""
+        listed = self.outcome in ON_THE_SHELF and owner.may_open_shelf()
+        return self.receipt.game_id if self.receipt and listed else None
+
+    @property
+    def saves_are_at_risk(self) -> bool:
+        """Whether a waiting save is held up by more than a slow moment."""
+        return bool(storage().fault) or storage().outbox.may_lose_saves
+
+    @property
+    def last_change(self) -> str:
+        """What the script that polled for this page should announce."""
+        return ["", *polls.missed()][-1]
+
+    @property
+    def this_page(self) -> str:
+        """The request's own address, made to name the game."""
+        query = urlencode(request.args.to_dict() | {"game": self.address})
+        return f"{request.script_root}{request.path}?{query}"
+
+    def link(self, endpoint: str, **arguments: Any) -> str:
+        return link_to(self._current, endpoint, **arguments)
+
+    def action(self, endpoint: str) -> str:
+        """Where a form is posted. It names its game in `at`."""
+        return url_for(endpoint, mode=self.mode.id)
+
+    @cached_property
+    def amend_links(self) -> dict[int, str]:
+        seats = range(len(self.game.seats)) if self.game.real_dice else ()
+        return {it: self.link("scorepad.entry", seat=it + 1) for it in seats if self.me.manages(it)}

@@ -1,0 +1,76 @@
+"""Change players: names, computers, latecomers, and sitting out."""
+
+from flask import request
+from werkzeug import Response
+
+from app.game import changes
+from app.game.errors import Refused
+from app.game.game import Game
+from app.game.modes import Mode
+from app.game.seats import BadRows, Kind, read_seats
+from app.party.rights import Rights
+from app.web import current, slow_work
+from app.web.current.base import CurrentGame, Move
+from app.web.forms import ReseatForm, SeatForm, SeatsForm
+from app.web.play_view import PlayView
+from app.web.polls import answers_polls
+from app.web.table_page import render, table_page
+from app.web.views.game_pages import game_blueprint, make_move
+
+
+def players_page(playing: CurrentGame, refused: Refused | None = None) -> str:
+    """With whatever was typed into a form that was refused."""
+    game, form, joining = playing.game, ReseatForm(), request.endpoint == "players.join"
+    if game.over or not playing.rights.plays:
+        return table_page(playing, refused)
+    typed = form.rows_for(game.seats) if form.name.data and not joining else []
+    return render(
+        "play/seats.html",
+        PlayView(playing),
+        rows=typed if len(typed) == len(game.seats) else game.seats,
+        newcomer=form.rows()[0] if form.rows() and joining else ("", Kind.HUMAN),
+        may_leave=[seat for seat in game.playing if changes.can_leave(game, seat)],
+        refused=refused,
+        faults=refused.faults if isinstance(refused, BadRows) else {},
+    )
+
+
+blueprint = game_blueprint("players", players_page)
+
+
+@blueprint.get("/players")
+@answers_polls
+def show(mode: Mode) -> str:
+    return players_page(current.load(mode))
+
+
+@blueprint.post("/seats")
+def reseat(mode: Mode) -> Response:
+    form = ReseatForm()
+
+    def move(game: Game) -> Game:
+        seats = read_seats(form.checked().rows_for(game.seats), skip_blank=False)
+        return game.reseat(list(seats.values()))
+
+    return _change(mode, move, merges=bool(form.was_name.data))
+
+
+@blueprint.post("/join")
+def join(mode: Mode) -> Response:
+    return _change(mode, lambda game: changes.join(game, SeatsForm().newcomer(game.seats)))
+
+
+@blueprint.post("/leave")
+def leave(mode: Mode) -> Response:
+    return _change(mode, lambda game: changes.leave(game, SeatForm().checked().seat.data))
+
+
+def _change(mode: Mode, change: Move, *, merges: bool = False) -> Response:
+    """Any player may make one, in or out of turn, but only to seats that are theirs to change."""
+
+    def move(game: Game) -> Game:
+        current.load(mode).rights.check_changed_seats(changed := change(game))
+        slow_work.prepare_solver(changed)
+        return changed
+
+    return make_move(mode, move, Rights.check_plays, merges=merges)
