@@ -98,6 +98,7 @@ def make_app(tmp_path, built_app):
         app.config.update(defaults | app_settings.load(config))
         for part in (storage, slow_work):
             part.init_app(app)
+        app.extensions["fragments"].clear()
         storages.append(app.extensions["storage"])
         return app
 

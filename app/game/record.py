@@ -5,11 +5,10 @@ with a dash for each die that was held. Packed, to fit a cookie, it is `1--562--
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 
-from app.game.dice import Dice, digits, from_digits
+from app.game.dice import FACES, Dice, digits, from_digits
 from app.game.errors import BadRecord, Refused
 from app.game.game import ID_PATTERN, ROUNDS, Game
 from app.game.modes import MODES
@@ -22,15 +21,20 @@ from app.game.turn import HELD, MAX_ROLLS, Roll, Turn, rerolled_dice, whole_roll
 VERSION = 3
 
 _CODES = ("1s", "2s", "3s", "4s", "5s", "6s", "3k", "4k", "fh", "ss", "ls", "5k", "ch")
-_CODE_OF_BOX = dict(zip(BOXES, _CODES, strict=True))
+_CODE_OF_BOX = {box: code.encode() for box, code in zip(BOXES, _CODES, strict=True)}
 _BOX_OF_CODE = dict(zip(_CODES, BOXES, strict=True))
-_LETTER_OF_BOX = dict(zip(BOXES, "abcdefghijklm", strict=True))
+_LETTER_OF_BOX = {box: it.encode() for box, it in zip(BOXES, "abcdefghijklm", strict=True)}
 _BOX_OF_LETTER = {letter: box for box, letter in _LETTER_OF_BOX.items()}
+
+# A game has hundreds of rolls, so its faces become marks all at once, and back.
+_NUMBERS, _MARKS = bytes([HELD, *FACES]), b"-123456"
+_TO_MARKS, _TO_NUMBERS = bytes.maketrans(_NUMBERS, _MARKS), bytes.maketrans(_MARKS, _NUMBERS)
 
 _REROLLED = "(?!-----)[-1-6]{5}"
 _ROLLS = rf"(?:{_REROLLED} ){{0,{MAX_ROLLS - 1}}}[1-6]{{5}}"
 _SPELLED_TURN = rf"\*?{_ROLLS} (?:{'|'.join(_CODES)})"
 _PACKED_TURN = f"(?:=|(?:{_REROLLED}){{0,{MAX_ROLLS - 1}}})[1-6]{{5}}[a-mA-M]"
+_PARTS_OF_TURN = re.compile(b"(=?)([^a-mA-M]+)(.)")
 
 
 def _list_of(item: str, separator: str) -> str:
@@ -86,7 +90,7 @@ def write(game: Game) -> str:
             " ".join(head),
             "\t".join(f"{seat.kind} {seat.name}" for seat in game.seats),
             ",".join(f"{throw.seat} {digits(throw.dice)}" for throw in game.roll_off),
-            "".join(map(_pack, game.turns)),
+            _pack(game.turns),
             _write_rolls(game.rolls),
             digits(sorted(game.held)),
         )
@@ -147,50 +151,67 @@ def id_in(text: str) -> str:
     return found[1] if found else ""
 
 
-def spell(turn: Turn) -> str:
-    """The turn spelled out. `*` leads one that the computer played, and `=` a written one."""
-    lead = "*" if turn.by_computer else "=" if turn.written else ""
-    return lead + " ".join([*map(_marks, turn.rerolled), _marks(turn.dice), _CODE_OF_BOX[turn.box]])
+def spell(*turns: Turn) -> str:
+    """The turns spelled out. `*` leads one that the computer played, and `=` a written one."""
+    return _marks(
+        b",".join(
+            [
+                (b"*" if by_computer else b"=" if written else b"")
+                + _spaced(rerolled, dice)
+                + b" "
+                + _CODE_OF_BOX[box]
+                for dice, box, rerolled, by_computer, written in turns
+            ]
+        )
+    )
 
 
 def read_turn(text: str) -> Turn:
-    """The reverse of `spell`."""
-    *rerolled, dice = map(_dice, text[:-3].lstrip("*=").split())
-    return Turn(dice, _BOX_OF_CODE[text[-2:]], tuple(rerolled), text[0] == "*", text[0] == "=")
+    """The reverse of `spell`, for one turn."""
+    faces, box = _numbers(text[:-3].lstrip("*=")), _BOX_OF_CODE[text[-2:]]
+    return Turn(tuple(faces[-5:]), box, faces[:-5], text[0] == "*", text[0] == "=")
 
 
 def read_rolls(text: str) -> tuple[Roll, ...]:
     """The rolls of a turn that is spelled out and has no box yet."""
-    rolls = list(map(_dice, text.split()))
-    return whole_rolls(rolls[:-1], rolls[-1]) if rolls else ()
+    faces = _numbers(text)
+    return whole_rolls(faces[:-5], tuple(faces[-5:])) if faces else ()
 
 
 def _write_rolls(rolls: Sequence[Roll]) -> str:
-    return " ".join(map(_marks, (*rerolled_dice(rolls), rolls[-1].dice))) if rolls else ""
+    return _marks(_spaced(rerolled_dice(rolls), rolls[-1].dice)) if rolls else ""
 
 
-def _pack(turn: Turn) -> str:
+def _pack(turns: Sequence[Turn]) -> str:
     """A capital letter says that the computer played."""
-    before = "=" if turn.written else "".join(map(_marks, turn.rerolled))
-    letter = _LETTER_OF_BOX[turn.box]
-    return before + _marks(turn.dice) + (letter.upper() if turn.by_computer else letter)
+    packed = [
+        (b"=" if written else rerolled)
+        + bytes(dice)
+        + (_LETTER_OF_BOX[box].upper() if by_computer else _LETTER_OF_BOX[box])
+        for dice, box, rerolled, by_computer, written in turns
+    ]
+    return _marks(b"".join(packed))
 
 
-def _unpack(text: str) -> Iterable[Turn]:
-    for lead, *rolls, letter in re.findall(r"(=?)(.{5})([-1-6]{5})?([-1-6]{5})?(.)", text):
-        *rerolled, dice = map(_dice, filter(None, rolls))
-        box = _BOX_OF_LETTER[letter.lower()]
-        yield Turn(dice, box, tuple(rerolled), letter.isupper(), bool(lead))
+def _unpack(text: str) -> list[Turn]:
+    return [
+        Turn(
+            tuple(faces[-5:]), _BOX_OF_LETTER[box.lower()], faces[:-5], box.isupper(), lead == b"="
+        )
+        for lead, faces, box in _PARTS_OF_TURN.findall(_numbers(text))
+    ]
 
 
-@cache
-def _marks(dice: Dice) -> str:
-    return digits(dice).replace(str(HELD), "-")
+def _spaced(rerolled: bytes, last: Dice) -> bytes:
+    return b" ".join(filter(None, (rerolled[:5], rerolled[5:], bytes(last))))
 
 
-@cache
-def _dice(marks: str) -> Dice:
-    return from_digits(marks.replace("-", str(HELD)))
+def _marks(numbers: bytes) -> str:
+    return numbers.translate(_TO_MARKS).decode()
+
+
+def _numbers(marks: str) -> bytes:
+    return marks.encode().translate(_TO_NUMBERS, delete=b" ")
 
 
 def _check(game: Game) -> None:

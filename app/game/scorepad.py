@@ -80,7 +80,7 @@ def amend_dice(game: Game, seat: int, box: Box, dice: Dice, to: Box | None = Non
 
 def amended(before: Game, after: Game) -> tuple[int, Box] | None:
     """The seat and box, if a move amended an entry."""
-    if len(before.turns) != len(after.turns):
+    if len(before.turns) != len(after.turns) or before.edits == after.edits:
         return None
     entries = zip(after.seats_of_turns, before.turns, after.turns, strict=True)
     return next(((seat, new.box) for seat, old, new in entries if old != new), None)

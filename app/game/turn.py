@@ -24,7 +24,7 @@ class Turn(NamedTuple):
 
     dice: Dice
     box: Box
-    rerolled: tuple[Dice, ...] = ()  # The rolls before the last, as `rerolled_dice` gives them.
+    rerolled: bytes = b""  # The rolls before the last, as `rerolled_dice` gives them.
     by_computer: bool = False
     written: bool = False  # Points were written with no faces, and the dice only stand for them.
 
@@ -37,18 +37,20 @@ class Turn(NamedTuple):
         return () if self.written else whole_rolls(self.rerolled, self.dice)
 
 
-def rerolled_dice(rolls: Sequence[Roll]) -> tuple[Dice, ...]:
-    """For each roll but the last, the faces that were rolled again, and HELD for the others."""
-    return tuple(
-        tuple(HELD if at in after.kept else roll.dice[at - 1] for at in POSITIONS)
+def rerolled_dice(rolls: Sequence[Roll]) -> bytes:
+    """Five numbers for each roll but the last: the face of a die that was rolled again, or HELD."""
+    return bytes(
+        HELD if at in after.kept else roll.dice[at - 1]
         for roll, after in pairwise(rolls)
+        for at in POSITIONS
     )
 
 
-def whole_rolls(rerolled: Sequence[Dice], last: Dice) -> tuple[Roll, ...]:
+def whole_rolls(rerolled: bytes, last: Dice) -> tuple[Roll, ...]:
     """The reverse of `rerolled_dice`, worked backwards from the last roll."""
     rolls, dice = [], last
-    for faces in reversed(rerolled):
+    for start in reversed(range(0, len(rerolled), len(POSITIONS))):
+        faces = rerolled[start : start + len(POSITIONS)]
         rolls.append(Roll(dice, frozenset(at for at in POSITIONS if faces[at - 1] == HELD)))
         dice = tuple(later if it == HELD else it for it, later in zip(faces, dice, strict=True))
     return (Roll(dice), *reversed(rolls))

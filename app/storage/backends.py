@@ -4,14 +4,14 @@ Both engines are in autocommit mode, so that a read is one round trip. A write s
 """
 
 import sqlite3
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy import URL, Connection, Engine
-from sqlalchemy.exc import ArgumentError, OperationalError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from app.settings import BadSetting
 from app.storage.faults import DAMAGED, Unavailable
@@ -50,6 +50,13 @@ class Backend:
     def tune(self, connection: Connection) -> None:
         """Called once the database is known to be sound, and ours."""
 
+    def fetch_at_once(self, query: str, key: str) -> list[Any] | None:
+        """The rows, if they can be had with no risk of waiting."""
+        return None
+
+    def close_connections(self) -> None:
+        self.engine.dispose()
+
     def note_damage(self) -> None:
         """Called when a query has met damage."""
 
@@ -71,6 +78,9 @@ class Sqlite(Backend):
             url, connect_args={"timeout": lock_timeout}, **_ENGINE_OPTIONS
         )
         sa.event.listen(self.engine, "connect", self._set_up)
+        self._impatient = sa.create_engine(
+            url, connect_args={"timeout": 0}, pool_use_lifo=True, max_overflow=-1
+        )
         self._file = Path(str(url.database))
         self._checked: int | None = None  # The inode of the file that was found sound.
         self._damaged: tuple[int, int] | None = None
@@ -91,6 +101,17 @@ class Sqlite(Backend):
         """With a write-ahead log, no reader waits for a writer, nor a writer for a reader."""
         with suppress(OperationalError):  # A file that is read-only or locked can still be read.
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+
+    def fetch_at_once(self, query: str, key: str) -> list[Any] | None:
+        with suppress(sqlite3.Error, DBAPIError), closing(self._impatient.raw_connection()) as raw:
+            cursor = raw.cursor()
+            cursor.execute(query, (key,))
+            return list(cursor.fetchall())
+        return None
+
+    def close_connections(self) -> None:
+        self._impatient.dispose()
+        super().close_connections()
 
     def note_damage(self) -> None:
         self._checked, self._damaged = None, self._fingerprint()

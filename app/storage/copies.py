@@ -20,10 +20,10 @@ class Copy:
     trail: tuple[str, ...] = ()  # The stamps that led to it, from the last that the shelf had.
     made_at: datetime = field(default_factory=clock.now)
     saved_by_version_1: bool = False  # That version left no marker when it deleted a game.
+    stamp: str = ""  # Worked out unless it is given, as by `replace` after a roll.
 
-    @cached_property
-    def stamp(self) -> str:
-        return stamp(self.game)
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stamp", self.stamp or stamp(self.game))
 
 
 @dataclass(frozen=True)

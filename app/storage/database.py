@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 from sqlalchemy import URL, Connection
@@ -62,6 +62,15 @@ class Database:
         job = partial(self._use, work, writes=False)
         return self.readers.run(job, self.timeout if timeout is None else timeout)
 
+    def read_at_once(self, query: str, key: str) -> list[Any] | None:
+        """The rows for one `?`, or None if `read` must be used.
+
+        Every move looks up its game. With SQLite that never has to wait, so it can do without
+        another thread and SQLAlchemy, which together would be a sixth of the move's cost.
+        """
+        usable = self._opened and not self._backend.was_replaced()
+        return self._backend.fetch_at_once(query, key) if usable else None
+
     def write(self, work: Work[T]) -> T:
         """One transaction. If this raises a timeout, nothing was written and nothing will be."""
         decision = threading.Lock()  # The first to take it decides: to commit, or to give up.
@@ -88,7 +97,7 @@ class Database:
     def close(self) -> None:
         self.readers.close()
         self.writers.close()
-        self.engine.dispose()
+        self._backend.close_connections()
 
     def _use(self, work: Work[T], *, writes: bool) -> T:
         try:
@@ -122,13 +131,13 @@ class Database:
         if fault != LOCKED:
             self._opened = False  # Start afresh next time, as it may have been mended by then.
         if fault == DAMAGED:
-            self.engine.dispose()
+            self._backend.close_connections()
             self._backend.note_damage()
         return fault
 
     def _open(self) -> None:
         self._opened = False
-        self.engine.dispose()
+        self._backend.close_connections()
         self._backend.check()
         with self.engine.begin() as connection:
             if _version(connection) in (None, *_OLDER):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum
+from functools import partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -14,6 +15,7 @@ from app.game import record
 from app.storage import results
 from app.storage.cap import Cap
 from app.storage.copies import Copy, Relation, SavedGame, compare
+from app.storage.database import Database
 from app.storage.schema import games, schema_version
 from app.storage.stamps import fork_id, stamps_by_turn
 
@@ -47,6 +49,7 @@ class Found(NamedTuple):
 
 _BY_ID = games.select().where(games.c.id == sa.bindparam("game"))
 _BY_ID_LOCKED = _BY_ID.with_for_update()
+_BY_ID_AS_TEXT = str(_BY_ID.compile(dialect=sqlite.dialect()))
 _UPDATE = games.update().where(games.c.id == sa.bindparam("game"))
 NO_RECORD = {"record": "", "finished": False, "stamp": None}
 """What makes a row a marker."""
@@ -55,6 +58,14 @@ NO_RECORD = {"record": "", "finished": False, "stamp": None}
 def get(connection: Connection, game_id: str, *, lock: bool = False) -> SavedGame | None:
     row = connection.execute(_BY_ID_LOCKED if lock else _BY_ID, {"game": game_id}).first()
     return SavedGame(*row) if row else None
+
+
+def look_up(database: Database, copy: Copy, timeout: float) -> Found:
+    """`find` for a request. Usually the row is as the session left it, and that is seen at once."""
+    rows = database.read_at_once(_BY_ID_AS_TEXT, copy.game.id)
+    if rows and compare(copy, SavedGame(*rows[0])) == Relation.SAME:
+        return Found(copy.game.id, None, Relation.SAME)
+    return database.read(partial(find, copy=copy), timeout)
 
 
 def find(connection: Connection, copy: Copy, *, lock: bool = False) -> Found:
@@ -147,8 +158,9 @@ def _passed(saved: SavedGame | None, copy: Copy) -> list[str]:
     if not saved:
         return []
     # After an edit, the copies from before it can no longer be told from the record's turns.
-    edited = saved.game and saved.game.edits != copy.game.edits
-    return saved.trail.split() + (stamps_by_turn(saved.game) if saved.game and edited else [])
+    before = saved.game if copy.game.edits else None
+    edited = before and before.edits != copy.game.edits
+    return saved.trail.split() + (stamps_by_turn(before) if before and edited else [])
 
 
 def _fork_of(connection: Connection, copy: Copy, saved: SavedGame) -> str | None:

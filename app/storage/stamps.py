@@ -14,8 +14,7 @@ from app.game.record import spell
 def stamp(game: Game) -> str:
     """Short, because a cookie holds several, and only ever compared within one game."""
     seats = "\t".join(f"{seat.kind} {seat.name}" for seat in game.seats)
-    turns = ",".join(map(spell, game.turns))
-    text = f"{game.edits} {game.finishing} {sorted(game.left)}\n{seats}\n{turns}"
+    text = f"{game.edits} {game.finishing} {sorted(game.left)}\n{seats}\n{spell(*game.turns)}"
     return urlsafe_b64encode(hashlib.sha256(text.encode()).digest()[:3]).decode()
 
 

@@ -11,6 +11,7 @@ from app.web import (
     catalogues,
     cookies,
     errors,
+    fragments,
     language,
     security,
     slow_work,
@@ -47,6 +48,7 @@ def build(config: Mapping[str, Any]) -> Flask:
     app.config.update(config)
     for part in (
         templating,
+        fragments,
         catalogues,
         language,
         urls,

@@ -11,8 +11,8 @@ from babel import Locale
 from babel.core import get_global
 from babel.messages import mofile, pofile
 from babel.support import NullTranslations, Translations
-from flask import Flask, request
-from flask_babel import Babel, Domain, get_locale
+from flask import Flask, g, request
+from flask_babel import Babel, Domain
 
 from app.settings import PACKAGE
 from app.web.cookies import set_lasting_cookie
@@ -45,8 +45,13 @@ def init_app(app: Flask) -> None:
 
 def current() -> str:
     """The device's own choice, or else the first of its browser's that there is a catalogue for."""
-    accepted = (tag for tag, quality in request.accept_languages if quality)
-    return next(filter(None, map(nearest, (request.cookies.get(_COOKIE, ""), *accepted))), "en")
+    try:
+        tag: str = g.language
+    except AttributeError:
+        accepted = (tag for tag, quality in request.accept_languages if quality)
+        wishes = (request.cookies.get(_COOKIE, ""), *accepted)
+        tag = g.language = next(filter(None, map(nearest, wishes)), "en")
+    return tag
 
 
 def nearest(tag: str) -> str | None:
@@ -65,15 +70,15 @@ def choose(tag: str) -> None:
 
 
 @cache
-def _compiled(locale: str) -> NullTranslations:
+def compiled(tag: str) -> NullTranslations:
     """Compiled on first use, so that no way of installing needs a step for it."""
-    if not (source := FOLDER / locale / "LC_MESSAGES/messages.po").exists():
+    if not (source := FOLDER / tag.replace("-", "_") / "LC_MESSAGES/messages.po").exists():
         return NullTranslations()
     with source.open("rb") as file:
         catalogue = pofile.read_po(file)
     for message in list(catalogue)[1:]:
         if _slots(message.string) - _slots(message.id):  # It would fail the page that shows it.
-            log.warning("The %s for %r has a wrong %% in it, and is left out.", locale, message.id)
+            log.warning("The %s for %r has a wrong %% in it, and is left out.", tag, message.id)
             message.flags.add("fuzzy")
     mofile.write_mo(compiled := io.BytesIO(), catalogue)
     return Translations(io.BytesIO(compiled.getvalue()))
@@ -85,7 +90,7 @@ def _slots(forms: str | Sequence[str] | None) -> set[str]:
 
 class _Domain(Domain):
     def get_translations(self) -> NullTranslations:
-        return _compiled(str(get_locale()))
+        return compiled(current())
 
 
 class _Babel(Babel):

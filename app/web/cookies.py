@@ -9,7 +9,7 @@ from typing import Any
 from flask import Flask, Request, Response, after_this_request, g, request
 from flask.json.tag import TaggedJSONSerializer
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
-from itsdangerous import BadSignature
+from itsdangerous import BadSignature, URLSafeTimedSerializer
 
 _NAME = "tactics"
 _LIFETIME = timedelta(days=400)  # The longest that browsers allow.
@@ -33,6 +33,13 @@ class _Cookie(SecureCookieSessionInterface):
     """
 
     serializer = _Utf8Json()
+
+    def __init__(self, app: Flask) -> None:
+        self._signer = super().get_signing_serializer(app)
+
+    def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
+        """Flask would make a new one twice a request."""
+        return self._signer
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
         signer = self.get_signing_serializer(app)
@@ -62,7 +69,7 @@ class _Cookie(SecureCookieSessionInterface):
 
 
 def init_app(app: Flask) -> None:
-    app.session_interface = _Cookie()
+    app.session_interface = _Cookie(app)
     app.config.update(
         SESSION_COOKIE_SAMESITE="Lax",
         # Or a slow GET would put an older cookie back and undo a move. flash() would do the same.

@@ -3,17 +3,18 @@
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
-from markupsafe import Markup
+from flask import get_template_attribute
+from markupsafe import Markup, escape
 
 from app.game.card import Card
-from app.game.dice import Dice, Held, faces_at, positions_of
+from app.game.dice import Dice, Held, digits, faces_at, positions_of
 from app.game.game import Game
-from app.game.guide import GUIDES
 from app.game.modes import Mode
-from app.game.scoring import BOXES, Box, Points, five_alike, five_kind_bonus
+from app.game.scoring import Box, Points, five_alike, five_kind_bonus
+from app.game.words import Message
 from app.web import catalogues
 from app.web.initials import initials
-from app.web.language import isolated, say, with_small_aside, without_aside
+from app.web.language import isolated, say, without_aside
 
 Cell = tuple[str, int, int | None]
 """Of the sheet: its name, its seat, and what is written in it."""
@@ -32,11 +33,18 @@ class Player(NamedTuple):
 
 
 class Label(NamedTuple):
-    """A box's words, in the reader's language."""
+    """A box's picture and words, in the reader's language."""
 
-    whole: Markup
-    short: str  # Without any part in brackets.
-    pays: str
+    on_card: Markup
+    on_sheet: Markup
+    short: str  # Its name alone, without any part in brackets.
+
+
+class Die(NamedTuple):
+    at: int
+    face: int
+    label: Markup
+    toggled: str  # The positions that would be held after a tap on it.
 
 
 class Line(NamedTuple):
@@ -58,34 +66,28 @@ class GameView:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.mode = game.mode
+        self._names = tuple(say(seat.name) for seat in game.seats)
 
     @cached_property
     def players(self) -> list[Player]:
-        game, names = self.game, tuple(say(seat.name) for seat in self.game.seats)
-        return [
-            Player(
-                seat,
-                name,
-                isolated(name),
-                *short,
-                f"seat-{seat + 1}",
-                card,
-                card.total,
-                seat in game.left,
-            )
-            for seat, (name, short, card) in enumerate(
-                zip(names, initials(names), game.cards, strict=True)
-            )
-        ]
+        return list(map(self._player, range(len(self.game.seats))))
 
-    @property
+    @cached_property
     def player(self) -> Player:
         """Whose turn it is."""
-        return self.players[self.game.current]
+        return self._player(self.game.current)
 
     @cached_property
     def labels(self) -> dict[Box, Label]:
         return _labels(self.mode, catalogues.current())
+
+    @property
+    def dice(self) -> list[Die]:
+        held, language = self.game.held, catalogues.current()
+        return [
+            Die(at, face, _die_label(at, face, language), digits(sorted(held ^ {at})))
+            for at, face in enumerate(self.game.dice, 1)
+        ]
 
     @property
     def five_alike(self) -> bool:
@@ -123,11 +125,24 @@ class GameView:
         dice, held = self.game.dice, self.game.held
         return held if faces_at(dice, held) == faces else positions_of(dice, faces)
 
+    def _player(self, seat: int) -> Player:
+        name, card, colour = self._names[seat], self.game.cards[seat], f"seat-{seat + 1}"
+        initial, short = initials(self._names)[seat]
+        left = seat in self.game.left
+        return Player(seat, name, isolated(name), initial, short, colour, card, card.total, left)
+
 
 @cache
 def _labels(mode: Mode, _language: str) -> dict[Box, Label]:
-    labels = {box: say(mode.labels[box]) for box in BOXES}
+    on_card, on_sheet = (
+        get_template_attribute("parts/box.html", it) for it in ("on_card", "on_sheet")
+    )
     return {
-        box: Label(with_small_aside(label), without_aside(label), say(GUIDES[box].pays_in_short))
-        for box, label in labels.items()
+        box: Label(on_card(label, box), on_sheet(label, box), without_aside(say(label)))
+        for box, label in mode.labels.items()
     }
+
+
+@cache
+def _die_label(at: int, face: int, _language: str) -> Markup:
+    return escape(say(Message("Die %(at)s: %(face)s", at=at, face=face)))

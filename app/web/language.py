@@ -4,12 +4,12 @@ import decimal
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
+from functools import cache
 from gettext import NullTranslations
 
 import regex
 from babel import Locale, dates, lists, numbers
-from flask import Flask, g
-from flask_babel import get_locale, get_translations
+from flask import Flask
 from markupsafe import Markup, escape
 
 from app.game.dice import Dice
@@ -80,7 +80,7 @@ def without_aside(label: str) -> str:
 
 
 def listed(items: Iterable[str]) -> Markup:
-    return Markup(lists.format_list([escape(item) for item in items], locale=get_locale()))
+    return Markup(lists.format_list([escape(item) for item in items], locale=locale()))
 
 
 def place(number: int) -> str:
@@ -92,7 +92,7 @@ def place(number: int) -> str:
 def day(utc: datetime) -> Markup:
     """In the server's time zone, which at home is the household's. The script knows better."""
     moment = utc.replace(tzinfo=UTC, microsecond=0)
-    words = dates.format_date(moment.astimezone(), locale=get_locale())
+    words = dates.format_date(moment.astimezone(), locale=locale())
     return Markup('<time datetime="%s">%s</time>') % (moment.isoformat(), words)
 
 
@@ -101,26 +101,31 @@ def share(amount: int, among: int, *, in_percent: bool = False) -> str:
     each = decimal.Decimal(amount) / among
     with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
         if in_percent:
-            return numbers.format_percent(each, locale=get_locale())
-        return numbers.format_decimal(each, "0.0", locale=get_locale())
+            return numbers.format_percent(each, locale=locale())
+        return numbers.format_decimal(each, "0.0", locale=locale())
 
 
 def percent(chance: float) -> str:
     """In whole points, but as 0 or 100 only if it is that."""
     shown = min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance
     sign = "<" if 0 < chance < 0.005 else ">" if 0.995 <= chance < 1 else ""
-    return sign + numbers.format_percent(shown, locale=get_locale())
+    return sign + numbers.format_percent(shown, locale=locale())
 
 
 def in_tenths(number: float, *, signed: bool = False) -> str:
     pattern = "+0.0;−0.0" if signed else "0.0"
-    return numbers.format_decimal(round(number, 1) + 0, pattern, locale=get_locale())
+    return numbers.format_decimal(round(number, 1) + 0, pattern, locale=locale())
 
 
 def _sentence(message: str, /, **values: object) -> Markup:
     """`_` in a template: the sentence may hold markup, and the values are escaped."""
-    words = Markup(_catalogue().gettext(message))
+    words = _markup(message, catalogues.current())
     return words % {name: _fitted(it) for name, it in values.items()} if "%" in words else words
+
+
+@cache
+def _markup(message: str, language: str) -> Markup:
+    return Markup(catalogues.compiled(language).gettext(message))
 
 
 def _fitted(value: object) -> object:
@@ -135,13 +140,8 @@ def _fitted(value: object) -> object:
 
 
 def locale() -> Locale:
-    return get_locale() or Locale("en")
+    return catalogues.LANGUAGES[catalogues.current()]
 
 
 def _catalogue() -> NullTranslations:
-    """Found once a request. Flask-Babel would find it for each of a page's eighty messages."""
-    try:
-        found: NullTranslations = g.catalogue
-    except AttributeError:
-        found = g.catalogue = get_translations()
-    return found
+    return catalogues.compiled(catalogues.current())

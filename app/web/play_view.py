@@ -1,10 +1,11 @@
 """The request's game as templates need it: a GameView, with its forms and addresses."""
 
+from collections.abc import Hashable
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
-from flask import request, url_for
+from flask import request
 from markupsafe import Markup
 
 from app.storage.saved_games import ON_THE_SHELF, Outcome
@@ -13,7 +14,7 @@ from app.web.current.base import CurrentGame
 from app.web.forms import hidden_fields
 from app.web.game_view import GameView
 from app.web.storage import storage
-from app.web.urls import link_to
+from app.web.urls import link_to, path_to
 
 
 class PlayView(GameView):
@@ -38,6 +39,13 @@ class PlayView(GameView):
     @cached_property
     def fields(self) -> Markup:
         return hidden_fields(self._current)
+
+    @cached_property
+    def turn_key(self) -> Hashable:
+        """For `cached`: the same for as long as only the dice change."""
+        game, me = self.game, self.me
+        state = game.edits, len(game.turns), self._current.stamp, game.phase
+        return self.table, game.id, *state, me.role, me.seats, me.final
 
     @property
     def outcome(self) -> Outcome | None:
@@ -70,7 +78,7 @@ class PlayView(GameView):
 
     def action(self, endpoint: str) -> str:
         """Where a form is posted. It names its game in `at`."""
-        return url_for(endpoint, mode=self.mode.id)
+        return path_to(endpoint, mode=self.mode.id)
 
     @cached_property
     def amend_links(self) -> dict[int, str]:

@@ -20,7 +20,7 @@ from app.web.chart import polyline
 from app.web.forms import hidden_fields
 from app.web.initials import initials
 from app.web.language import say
-from app.web.urls import link_to
+from app.web.urls import link_to, path_to
 
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
 """The theme's colour for the browser's own bars, which cannot read it from the styles."""
@@ -46,6 +46,7 @@ def init_app(app: Flask) -> None:
         polyline=polyline,
     )
     app.jinja_env.globals.update(
+        path_to=path_to,
         computer_name=computer_name,
         faces_at=faces_at,
         hidden_fields=hidden_fields,

@@ -1,5 +1,6 @@
 """Addresses: the mode in a path, and the game in a query."""
 
+from functools import lru_cache
 from typing import Any
 
 from flask import Flask, redirect, request, url_for
@@ -39,16 +40,27 @@ def redirect_restored_tabs(app: Flask) -> None:
         app.add_url_rule(address, view_func=restored_tab)
 
 
-def link_to(current: CurrentGame, endpoint: str = "play.table", **arguments: Any) -> str:
+def path_to(endpoint: str, **values: object) -> str:
+    """`url_for` with a cache, for the twenty addresses that every page of a game repeats."""
+    return _path(request.script_root, endpoint, **values)
+
+
+def link_to(current: CurrentGame, endpoint: str = "play.table", **values: Any) -> str:
     """The address of one of this game's pages."""
-    return url_for(endpoint, mode=current.game.mode.id, game=current.address, **arguments)
+    path = path_to(endpoint, mode=current.game.mode.id, **values)
+    return f"{path}{'&' if '?' in path else '?'}game={current.address}"
 
 
-def to_page(current: CurrentGame, endpoint: str = "play.table", **arguments: Any) -> Response:
+def to_page(current: CurrentGame, endpoint: str = "play.table", **values: Any) -> Response:
     # With no body, unlike Flask's redirect, the answer to a move leaves in one packet.
-    return Response(status=303, headers={"Location": link_to(current, endpoint, **arguments)})
+    return Response(status=303, headers={"Location": link_to(current, endpoint, **values)})
 
 
 def to_mode(mode: Mode, **query: Any) -> Response:
     """For when there may be no game."""
     return redirect(url_for("play.table", mode=mode.id, **query), 303)
+
+
+@lru_cache(maxsize=1024)
+def _path(_prefix: str, endpoint: str, **values: Any) -> str:
+    return url_for(endpoint, **values)

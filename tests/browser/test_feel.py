@@ -34,7 +34,7 @@ def test_a_hold_survives_a_look_at_a_card_the_back_button_and_a_reload(phone):
         "all => all.forEach(it => document.querySelector(it).click())",
         ["#die-2", "#die-3", ".totals a"],
     )
-    phone.page.wait_for_url("**/card/1")
+    phone.page.wait_for_url("**/card/1?*")
     phone.page.go_back()
     phone.page.reload()
     assert (phone.held, phone.faces) == ("23", "13356")
@@ -85,17 +85,6 @@ def test_a_page_from_another_version_is_loaded_whole_and_not_mixed_in(phone):
     with phone.page.expect_navigation():
         phone.page.click("[data-roll]")
     phone.expect_hook("rolls", 2)
-
-
-def test_a_page_that_the_first_releases_script_swaps_in_loads_itself_whole(phone):
-    phone.sit_at(ROLLED)
-    with phone.page.expect_navigation():
-        phone.page.evaluate("""async () => {
-            const text = await (await fetch("")).text();
-            const page = new DOMParser().parseFromString(text, "text/html");
-            document.getElementById("page").replaceWith(page.getElementById("page"));
-        }""")
-    expect(phone.page.locator("[http-equiv]")).to_have_count(0)
 
 
 def test_a_browser_too_old_for_the_script_gets_the_plain_forms(phone):
@@ -184,8 +173,8 @@ def test_the_screen_is_kept_awake_during_a_game_only(phone):
 
 def test_a_move_never_waits_for_the_chances(phone):
     asked = []
-    phone.page.route("**/chances", lambda route: asked.append(route), times=1)
-    with phone.page.expect_request("**/chances"):
+    phone.page.route("**/chances?*", lambda route: asked.append(route), times=1)
+    with phone.page.expect_request("**/chances?*"):
         phone.sit_at(table(coach=True))
     phone.move("[data-roll]")
     phone.move("[value=chance]")

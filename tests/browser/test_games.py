@@ -1,7 +1,5 @@
 """Whole games and whole features, with the script on and off."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
@@ -75,7 +73,7 @@ def test_a_hint_can_be_followed_with_one_tap(phone):
 
 def test_a_choice_is_tried_again(phone):
     phone.sit_at(play_at_random(play(table(), "66612 1s"), 1), "/review")
-    phone.page.click("[data-retry][href$='/retry/1/1']")
+    phone.page.click("[data-retry][href*='/retry/1/1?']")
     phone.page.wait_for_selector("[data-die]")
     for die in "123":
         phone.tap(f"#die-{die}")
@@ -90,6 +88,6 @@ def test_a_game_is_deleted_only_after_a_confirmation(phone):
     expect(phone.page.get_by_text("Yes, delete it")).to_be_hidden()
     phone.pause()
     phone.page.click("text=Delete…")
-    time.sleep(0.7)
+    phone.pause()
     phone.page.click("text=Yes, delete it")
     expect(phone.page.locator("main")).to_contain_text("No games yet")

@@ -1,7 +1,5 @@
 """The lobby's buttons, with the script on and off."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
@@ -19,7 +17,7 @@ def phone(request, make_phone):
 
 
 def press(phone, name, role="button"):
-    time.sleep(0.7 * phone.scripted)
+    phone.pause()
     phone.page.get_by_role(role, name=name).click()
     phone.page.wait_for_load_state()
 

@@ -157,7 +157,7 @@ def test_the_menu_shares_a_game_after_a_second_roll(phone):
     phone.sit_at(play(table(), "13356"))
     phone.move("[data-roll]")
     assert phone.share().startswith("/join/")
-    assert phone.page.url.endswith("/play/tactics/invite")
+    assert "/play/tactics/invite?game=" in phone.page.url
 
 
 def test_with_scripts_off_a_waiting_device_has_refresh(gather):
@@ -166,3 +166,25 @@ def test_with_scripts_off_a_waiting_device_has_refresh(gather):
     bob.move("text=Refresh")
     bob.move("[data-roll]")
     bob.expect_hook("turn-of", "Bob")
+
+
+@pytest.mark.parametrize("script", [True, False])
+def test_one_phone_plays_two_games_in_two_tabs_and_each_reloads_as_itself(gather, script):
+    ann, bob = gather(play(table(), "13356"), 2, java_script_enabled=script)
+    shared, own = bob.page, bob.page.context.new_page()
+    own.goto("/play/tactics/new?name=Bob&name=Zed")
+    bob.page = own
+    bob.move("#start")
+    bob.move("[data-roll]")
+    ann.move(OPEN_BOX)
+    bob.page = shared
+    if not script:
+        bob.move("text=Refresh")
+    bob.move("[data-roll]")
+    for bob.page, names in [(shared, ["Ann", "Bob"]), (own, ["Bob", "Zed"])]:
+        bob.page.reload()
+        bob.move("[data-roll]")
+        assert bob.each("[data-player]", "data-player") == names
+        bob.expect_hook("rolls", 2)
+    own.goto("/")
+    expect(own.locator("[data-open][data-your-turn]")).to_have_count(2)

@@ -8,6 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 
 from app import create_app
 from tests.support import pseudo
+from tests.support.fit import CHECKS
 from tests.support.server import KEY, PATIENT, Server
 from tests.support.states import STATES
 from tests.support.visitor import signer
@@ -36,12 +37,18 @@ def pseudo_language_here_too(monkeypatch):
     pseudo.install(monkeypatch.setattr)
 
 
+def test_each_check_of_the_fit_names_a_state():
+    assert set(CHECKS) <= set(STATES)
+
+
 @pytest.mark.parametrize("language", AXE)
 @pytest.mark.parametrize("state", STATES)
 def test_every_page_is_marked_fits_and_passes_axe(make_phone, pytestconfig, state, language):
     phone = make_phone(reduced_motion="reduce")
     STATES[state](phone)
     page, folder = phone.page, pytestconfig.getoption("--screenshots")
+    if state in CHECKS:
+        CHECKS[state](phone)
     if language == "en":
         assert set(page.evaluate(UNMARKED)) <= {"and"}  # Lists, like dates, are worded by Babel.
     for scheme in ("light", "dark") if folder else AXE[language][:1]:

@@ -29,7 +29,7 @@ def double_tap(phone, spot, then):
         phone.send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[point], timestamp=at)
         phone.send("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[], timestamp=at + 0.02)
 
-    time.sleep(0.7)
+    phone.pause()
     if not phone.scripted:  # There, the guard is an animation, which is slowed for the same reason.
         phone.send("Animation.enable")
         phone.send("Animation.setPlaybackRate", playbackRate=0.1)
@@ -64,7 +64,7 @@ def test_the_last_box_starts_no_rematch(phone):
     spot = 300, phone.centre("text=Rematch")[1]
     phone.sit_at(last_box(GOOD_CARD[0]))
     under = "([x, y]) => document.elementFromPoint(x, y).closest('[name=box]').value"
-    time.sleep(0.7)
+    phone.pause()
     phone.sit_at(last_box(GOOD_CARD[BOXES.index(phone.page.evaluate(under, spot))]))
     double_tap(phone, spot, "[data-phase=over]")
     phone.page.reload()

@@ -1,6 +1,5 @@
 """The scorepad and a table that changes, with the script on and off."""
 
-import time
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -17,7 +16,7 @@ def phone(request, make_phone):
 
 def tap(phone, *selectors):
     for selector in selectors:
-        time.sleep(0.7)
+        phone.pause()
         phone.page.tap(selector)
 
 

@@ -1,7 +1,9 @@
 import time
 
+from selenium.common import ElementNotInteractableException
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
 
 from app.game import record
 from tests.support.games import BOT
@@ -14,7 +16,9 @@ def find(browser, selector):
 
 def tap(browser, selector, then):
     time.sleep(0.7)
-    find(browser, selector).click()
+    # On a busy machine WebKit may still be laying the page out.
+    wait = WebDriverWait(browser, 15, ignored_exceptions=[ElementNotInteractableException])
+    wait.until(lambda _: find(browser, selector).click() or True)
     return find(browser, then)
 
 
@@ -38,7 +42,7 @@ def test_from_the_home_page_to_the_results(browser, site):
 
     browser.back()
     time.sleep(1)  # WebKit's driver cannot search a page while it reloads.
-    find(browser, '.hero .button:not(.primary)[href="/play/tactics"]')  # Back to your game.
+    find(browser, ".hero .primary[data-open]")
 
     last_round = record.write(everyone_plays(table("Ann", BOT), *GOOD_CARD[:-1]))
     browser.delete_cookie("tactics")

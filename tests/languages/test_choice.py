@@ -124,6 +124,6 @@ def test_a_translation_with_a_wrong_placeholder_is_logged_and_left_out(
     pairs = {"Play": "Gioca al 100%!", "Round %(round)s": "Giro %(giro)s", "Roll": "Tira"}
     file.write_text("".join(f'msgid "{en}"\nmsgstr "{it}"\n\n' for en, it in pairs.items()))
     monkeypatch.setattr(catalogues, "FOLDER", tmp_path)
-    compiled = catalogues._compiled.__wrapped__("it")
+    compiled = catalogues.compiled.__wrapped__("it")
     assert list(map(compiled.gettext, pairs)) == ["Play", "Round %(round)s", "Tira"]
     assert len(caplog.records) == 2

@@ -1,6 +1,5 @@
 """Someone at a real browser."""
 
-import time
 from dataclasses import replace
 from functools import cached_property
 from uuid import uuid4, uuid5
@@ -10,6 +9,11 @@ from playwright.sync_api import expect
 from app.game import record
 
 OPEN_BOX = "[name=box]:enabled >> nth=0"
+# The script forgets it whenever someone types. Without the script, the guard is an animation.
+_FORGET_THE_LAST_TAP = """() => {
+    document.body.dispatchEvent(new Event("input", {bubbles: true}));
+    document.getAnimations().filter(it => it.animationName === "settle").forEach(it => it.finish());
+}"""
 
 
 class Phone:
@@ -20,7 +24,6 @@ class Phone:
         self.signer = signer
         self.id = uuid4()
         self.faults = []
-        self.moved_at = 0
         self.page.on("pageerror", lambda error: self.faults.append(error))
         self.page.on("console", self._note_policy_faults)
         self.page.on("response", lambda it: it.status == 500 and self.faults.append(it.url))
@@ -45,7 +48,6 @@ class Phone:
         """With no seat, to watch."""
         self.page.goto(invitation)
         self.page.click(f".seat[value='{seat}']" if seat else "main > form:last-child button")
-        self.moved_at = time.monotonic()
         self.page.wait_for_selector("[data-follows]")
 
     def move(self, selector=None, key=None, at_once=False):
@@ -54,14 +56,12 @@ class Phone:
             self.pause()
         before = self.page.locator("[name=at]").first.get_attribute("value")
         self.page.keyboard.press(key) if key else self.page.click(selector)
-        self.moved_at = time.monotonic()
         expect(self.page.locator("[name=at]").first).not_to_have_attribute("value", before)
 
     def tap(self, selector):
         """Where the last tap may have been."""
-        time.sleep(0.7)
+        self.pause()
         self.page.click(selector)
-        self.moved_at = time.monotonic()
 
     def centre(self, selector):
         box = self.page.locator(selector).first.bounding_box()
@@ -80,8 +80,9 @@ class Phone:
         return self.page.context.new_cdp_session(self.page)
 
     def pause(self):
-        """Long enough for the next press not to count as a double tap."""
-        time.sleep(max(self.moved_at + 0.7 - time.monotonic(), 0))
+        """As if the time in which a press counts as a double tap had passed."""
+        self.page.wait_for_load_state()
+        self.page.evaluate(_FORGET_THE_LAST_TAP)
 
     def expect_hook(self, name, value):
         expect(self.page.locator("main")).to_have_attribute(f"data-{name}", str(value))

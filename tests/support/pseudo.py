@@ -20,8 +20,8 @@ class Bracketed(NullTranslations):
 
 
 def install(set_attribute=setattr):
-    real = catalogues._compiled
-    set_attribute(catalogues, "_compiled", lambda it: Bracketed() if it == "en_GB" else real(it))
+    real = catalogues.compiled
+    set_attribute(catalogues, "compiled", lambda it: Bracketed() if it == "en" else real(it))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from flask import render_template
 
 from app import create_app
 from app.game import record
-from tests.support.games import BOT, FAMILY, SIX, WIDE, midgame, well_played
+from tests.support.games import BOT, FAMILY, SIX, WIDE, ended, midgame, well_played
 from tests.support.notation import play, play_at_random, table
 from tests.support.phone import OPEN_BOX
 from tests.support.server import KEY, remote_visitor
@@ -108,13 +108,31 @@ def left_behind(path):
         phone.sit_at(game)
         phone.move(OPEN_BOX)
         phone.sit_at(game)
-        for _ in range(20):  # A page waits only a moment for the database, and this one is busy.
-            phone.page.goto(path)
-            if phone.page.locator("[data-behind]").count():
-                return
-        raise AssertionError("The device was never told.")
+        phone.page.goto(path)
+        phone.page.wait_for_selector("main .notice")
 
     return reach
+
+
+def several_games(phone):
+    phone.sit_at(midgame(*WIDE))
+    for game in (midgame(*FAMILY), play(table(*SIX[:2]), "12345 ls"), ended()):
+        invitation = _sit(
+            _another_device(phone), phone, replace(game, turns=game.turns[:25])
+        ).share()
+        phone.join(invitation, 2)
+        if game.over:
+            phone.move("[data-roll]")
+            phone.move(OPEN_BOX)
+    phone.page.goto("/")
+
+
+def merged(phone):
+    shelved("/stats")(phone)
+    phone.page.fill("[name=old]", "Cy")
+    phone.page.fill("[name=new]", WIDE[2])
+    phone.tap(".rename .primary")
+    phone.page.wait_for_selector(".merge")
 
 
 def as_guest(game, seat=None, *, others=(2,), path="", then=None):

@@ -51,7 +51,7 @@ class SessionGame(CurrentGame):
         if waiting and compare(copy, SavedGame.of(waiting)) == Relation.BEHIND:
             current._follow(waiting, Outcome.WAITING)
         try:
-            found = storage().database.read(partial(saved_games.find, copy=current._copy), timeout)
+            found = saved_games.look_up(storage().database, current._copy, timeout)
         except Unavailable:
             if copy.game.turns and not current._outcome:
                 current._outcome = Outcome.WAITING
@@ -113,10 +113,12 @@ class SessionGame(CurrentGame):
         self._check(allowed)
         before, after = self.game, move(self.game)
         rolled_or_held = (after.edits, len(after.turns)) == (before.edits, len(before.turns))
-        if rolled_or_held or not (_has_begun(before) or _has_begun(after)):
+        if rolled_or_held:
             self._copy = replace(self._copy, game=after)
-        else:
+        elif _has_begun(before) or _has_begun(after):
             self._save_move(after)
+        else:
+            self._copy = replace(self._copy, game=after, stamp=stamp(after))
         self.went_on = None
         cookie.keep(self._copy, self._outcome)
         cookie.note_amendment(self.game, scorepad.amended(before, after))
@@ -174,7 +176,7 @@ class SessionGame(CurrentGame):
             self._outcome = Outcome.FORKED if forked else Outcome.SAVED
             self._saved_id = found.game_id
             if not self._copy.trail:
-                self._copy = confirmed(self.game)
+                self._copy = _confirm(self._copy, self.game.id)
         elif (self.game.turns or self._copy.trail) and self._outcome != Outcome.AT_CAP:
             self._outcome = Outcome.WAITING
 
@@ -208,7 +210,7 @@ class SessionGame(CurrentGame):
         self._outcome, self._saved_id = self._send(copy, play_timeout(), shown=False)
         _refuse_if_outdated(self._outcome)
         stored = self._outcome in ON_THE_SHELF
-        self._copy = confirmed(after.with_id(self._saved_id)) if stored else copy
+        self._copy = _confirm(copy, self._saved_id) if stored else copy
 
     def _save_again(self, timeout: float) -> None:
         """Opening a page sends what the shelf lacks, in case the waiting save was lost."""
@@ -229,7 +231,11 @@ class SessionGame(CurrentGame):
 
 def confirmed(game: Game) -> Copy:
     """The session's copy of a game that the shelf has just as it is."""
-    return Copy(game, owner.key(), (stamp(game),))
+    return _confirm(Copy(game, owner.key()), game.id)
+
+
+def _confirm(copy: Copy, game_id: str) -> Copy:
+    return Copy(copy.game.with_id(game_id), copy.owner, (copy.stamp,), stamp=copy.stamp)
 
 
 def _has_begun(game: Game) -> bool:

@@ -35,7 +35,7 @@ blueprint = game_blueprint("party", invitation_page)
 
 @blueprint.post("/share")
 def share(mode: Mode) -> Response:
-    return to_page(current.posted(mode).share(), ".invite")
+    return to_page(current.posted(mode).share(), "party.invite")
 
 
 @blueprint.get("/invite")
@@ -46,13 +46,15 @@ def invite(mode: Mode) -> ResponseReturnValue:
 
 @blueprint.post("/close")
 def close(mode: Mode) -> Response:
-    return to_page(_changed(mode, Party.close), ".invite")
+    return to_page(_changed(mode, Party.close), "party.invite")
 
 
 @blueprint.post("/remove")
 def remove(mode: Mode) -> Response:
     ticket = DeviceForm().ticket
-    return to_page(_changed(mode, lambda party, device: party.remove(device, ticket)), ".invite")
+    return to_page(
+        _changed(mode, lambda party, device: party.remove(device, ticket)), "party.invite"
+    )
 
 
 @blueprint.post("/take-seat")
@@ -64,7 +66,9 @@ def take_seat(mode: Mode) -> Response:
 @blueprint.post("/give-back")
 def give_back(mode: Mode) -> Response:
     seat = SeatForm().checked().seat.data
-    return to_page(_changed(mode, lambda party, device: party.give_back(device, seat)), ".invite")
+    return to_page(
+        _changed(mode, lambda party, device: party.give_back(device, seat)), "party.invite"
+    )
 
 
 @blueprint.post("/take-over")

@@ -53,7 +53,7 @@ def retry(mode: Mode, turn: int, roll: int) -> ResponseReturnValue:
 
 def _addresses(played: CurrentGame) -> Addresses:
     return Addresses(
-        link_to(played), link_to(played, ".review"), partial(link_to, played, ".retry")
+        link_to(played), link_to(played, "review.review"), partial(link_to, played, "review.retry")
     )
 
 
