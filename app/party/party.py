@@ -1,5 +1,6 @@
 """A party: the devices that share a game, from one rematch to the next."""
 
+import secrets
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -37,7 +38,7 @@ class Party:
     code: str | None  # None while the invitation is closed.
     moved_at: datetime
     final_at: datetime | None = None  # Set while the game is over.
-    expires_at: datetime | None = None  # None while only the party has the game's scored turns.
+    expires_at: datetime | None = None  # Never set from the first score until the end.
     version: int = 0
     recent: tuple[Change, ...] = ()  # What led to the last few versions.
     told: News | None = None
@@ -47,9 +48,9 @@ class Party:
 
     @classmethod
     def start(cls, game: Game, host: Device) -> "Party":
-        """The party takes its first game's id, so that the game keeps its address."""
         devices = (replace(host, role=Role.HOST),)
-        return cls(game.id, game, host.owner, devices, new_code(), clock.now())._with_game(game)
+        party = cls(secrets.token_hex(16), game, host.owner, devices, new_code(), clock.now())
+        return party._with_game(game)
 
     # Moves in the game.
 
@@ -101,8 +102,9 @@ class Party:
         if not take_over:
             self._check_free(seat, device)
         if self.holder(seat).ticket != device.ticket and not self.is_spare(seat):
-            party = replace(party, told=self._taken_over((seat,), device))
-        return party
+            return replace(party, told=self._taken_over((seat,), device))
+        outdated = self.told and self.told.kind != "finishing" and seat in self.told.seats
+        return replace(party, told=None) if outdated else party
 
     def sit_again(self, device: Device, seat: int) -> "Party":
         """`sit` for a player, who needs no invitation."""
@@ -167,9 +169,9 @@ class Party:
         return self._without(list(leavers), "left")
 
     def end(self, device: Device) -> "Party":
-        """The host sends every device away."""
+        """The host sends every device away from a game in play."""
         self.rights(device).check_host()
-        self.rights(device).check_edits()
+        self.game.check_in_play()
         return self.leave(*self.devices)
 
     # From Past games, where a device need not be at the table.
@@ -193,7 +195,7 @@ class Party:
         return bool(self.device(device.ticket)) or (household and self._is_stranded(device))
 
     def may_delete(self, device: Device, *, household: bool) -> bool:
-        """From the host's shelf, that throws the game away. From a guest's, it is leaving."""
+        """A guest may, unless that would take the host's device from the table too."""
         guest_with_own_shelf = device.role == Role.PLAYER and device.owner != self.host.owner
         if self.game.over or device.role == Role.HOST or guest_with_own_shelf:
             return True
@@ -212,7 +214,7 @@ class Party:
 
     @property
     def owners(self) -> set[str]:
-        """Of the shelves that list the game, and get its result."""
+        """The owners of the shelves that get the game's result."""
         return {device.owner for device in self.devices if device.role != Role.WATCHER}
 
     @property

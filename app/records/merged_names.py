@@ -62,22 +62,17 @@ class MergedNames:
     @cached_property
     def seats(self) -> sa.Subquery:
         """The shelf's rows of `seats` with `applied_to` done in SQL, and `stored_player` added."""
-        other, players, names = seats.alias("other"), [], []
-        for key, name in self._new_names.items():
-            namesake = sa.exists().where(
-                other.c.owner == self.owner,
-                other.c.game_id == seats.c.game_id,
-                other.c.player != seats.c.player,
-                other.c.player.in_(player_keys(*self.spellings(name))),
-            )
-            for computer in (False, True):
-                applies = (seats.c.player == player_key(key, computer=computer)) & ~namesake
-                players.append((applies, player_key(name, computer=computer)))
-                names.append((applies, name))
-        merged = {
-            "player": sa.case(*players, else_=seats.c.player) if players else seats.c.player,
-            "name": sa.case(*names, else_=seats.c.name) if names else seats.c.name,
-        }
+        merged: dict[str, sa.ColumnElement[str]] = {}
+        if self._new_names:
+            names = {it: name for old, name in self._new_names.items() for it in player_keys(old)}
+            players = {old: f"{_kind(old)} {name_key(name)}" for old, name in names.items()}
+            applies = seats.c.player.in_(names) & ~self._has_namesake(names)
+            merged = {
+                column: sa.case(
+                    (applies, sa.case(new, value=seats.c.player)), else_=seats.c[column]
+                )
+                for column, new in {"player": players, "name": names}.items()
+            }
         columns = (merged.get(column.name, column).label(column.name) for column in seats.c)
         query = sa.select(*columns, seats.c.player.label("stored_player"))
         return query.where(seats.c.owner == self.owner).subquery("results")
@@ -88,6 +83,19 @@ class MergedNames:
         stored = [key for key in player_keys(*spellings) if _kind(key) in map(_kind, players)]
         rows = self.seats.c
         return rows.stored_player.in_({*stored, *players}) & rows.player.in_(players)
+
+    def _has_namesake(self, names: dict[str, str]) -> sa.Exists:
+        """Whether another seat of a row's game ends up with the same name."""
+        new_keys = {old: name_key(name) for old, name in names.items()}
+        unchanged = {key: name_key(name) for name in names.values() for key in player_keys(name)}
+        other = seats.alias("other")
+        return sa.exists().where(
+            other.c.owner == self.owner,
+            other.c.game_id == seats.c.game_id,
+            other.c.player != seats.c.player,
+            sa.case(unchanged | new_keys, value=other.c.player)
+            == sa.case(new_keys, value=seats.c.player),
+        )
 
     @cached_property
     def _new_names(self) -> dict[str, str]:

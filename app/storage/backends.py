@@ -128,7 +128,7 @@ class Sqlite(Backend):
 
     @staticmethod
     def _set_up(connection: sqlite3.Connection, _record: object) -> None:
-        # Or one garbled cell would fail every query that meets it.
+        # Without this, one garbled cell would fail every query that meets it.
         connection.text_factory = partial(str, encoding="utf-8", errors="replace")
         connection.executescript(_SQLITE_PRAGMAS)
 

@@ -22,6 +22,7 @@ T = TypeVar("T")
 Work = Callable[[Connection], T]
 
 _READERS = 8
+_LONG_READERS = 3
 _OLDER = range(1, VERSION)
 _READ_VERSION = sa.select(schema_version.c.version)
 
@@ -40,6 +41,7 @@ class Database:
         self.engine = self._backend.engine
         self.timeout = timeout
         self.readers = Pool(_READERS, "reader")
+        self.long_readers = Pool(_LONG_READERS, "long reader")
         self.writers = Pool(self._backend.writers, "writer")
         self.write_fault: Message | None = None
         """Why the last write failed, if it did. Reads may work all the same."""
@@ -56,11 +58,16 @@ class Database:
     @property
     def is_stuck(self) -> bool:
         """Whether a job that timed out is still running."""
-        return self.readers.is_stuck or self.writers.is_stuck
+        return any(pool.is_stuck for pool in (self.readers, self.long_readers, self.writers))
 
     def read(self, work: Work[T], timeout: float | None = None) -> T:
         job = partial(self._use, work, writes=False)
         return self.readers.run(job, self.timeout if timeout is None else timeout)
+
+    def read_long(self, work: Work[T], timeout: float | None = None) -> T:
+        """For work that grows with the shelf. If it times out, that says nothing of other reads."""
+        job = partial(self._use, work, writes=False)
+        return self.long_readers.run(job, 4 * self.timeout if timeout is None else timeout)
 
     def read_at_once(self, query: str, key: str) -> list[Any] | None:
         """The rows for one `?`, or None if `read` must be used.
@@ -95,8 +102,8 @@ class Database:
         return result
 
     def close(self) -> None:
-        self.readers.close()
-        self.writers.close()
+        for pool in (self.readers, self.long_readers, self.writers):
+            pool.close()
         self._backend.close_connections()
 
     def _use(self, work: Work[T], *, writes: bool) -> T:

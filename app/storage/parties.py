@@ -27,11 +27,11 @@ _COLUMNS = ("id", "code", "version", "moved_at", "final_at", "expires_at")
 _NOW = sa.bindparam("now", callable_=clock.now, type_=parties.c.expires_at.type)
 _UNEXPIRED = parties.select().where(parties.c.expires_at.is_(None) | (parties.c.expires_at > _NOW))
 _BY_ID = _UNEXPIRED.where(parties.c.id == sa.bindparam("party"))
-_OF_DEVICE = (
-    _UNEXPIRED.join(members)
-    .where(members.c.ticket == sa.bindparam("ticket"))
-    .order_by(parties.c.moved_at.desc())
+_IDS_OF_DEVICE = sa.union(
+    sa.select(members.c.party).where(members.c.ticket == sa.bindparam("ticket")),
+    sa.select(sa.cast(sa.bindparam("or_id"), sa.Text)),
 )
+_OF_DEVICE = _UNEXPIRED.where(parties.c.id.in_(_IDS_OF_DEVICE)).order_by(parties.c.moved_at.desc())
 _SWAP = parties.update().where(
     parties.c.id == sa.bindparam("party"), parties.c.version == sa.bindparam("was")
 )
@@ -54,9 +54,13 @@ def with_code(connection: Connection, code: str) -> Party | None:
     return party if party and party.invitation else None
 
 
-def of_device(connection: Connection, ticket: str) -> list[Party | None]:
-    """Those in which it plays, the latest move first. None stands for a damaged one."""
-    return list(map(_read_if_sound, connection.execute(_OF_DEVICE, {"ticket": ticket})))
+def of_device(connection: Connection, ticket: str, or_id: str | None) -> list[Party | None]:
+    """The parties in which this device plays, and one more that it may only be watching.
+
+    The one with the latest move comes first, and a damaged one is None.
+    """
+    rows = connection.execute(_OF_DEVICE, {"ticket": ticket, "or_id": or_id})
+    return list(map(_read_if_sound, rows))
 
 
 def listed_as(connection: Connection, owner: str, game_id: str) -> str | None:
@@ -96,7 +100,7 @@ def swap(connection: Connection, before: Party, after: Party, cap: Cap) -> bool:
     if not connection.execute(_SWAP, _values(after) | unchanged).rowcount:
         return False
     if after.is_empty:
-        if not before.is_final:  # The host was the last to go, and keeps the game.
+        if not before.game.over:  # The host was the last to go, and keeps the game.
             owner = before.host.owner
             _hand_over(connection, before.game.with_id(id_on_shelf(before, owner)), owner)
         _remove(connection, parties.c.id == before.id)
@@ -105,7 +109,9 @@ def swap(connection: Connection, before: Party, after: Party, cap: Cap) -> bool:
         _list_members(connection, after)
     same_game = after.game.id == before.game.id
     result_changed = (before.game.over or after.game.over) and after.game != before.game
-    owners = after.owners if same_game and result_changed else after.owners - before.owners
+    owners = after.owners - before.owners
+    if same_game and result_changed:
+        owners = after.owners | _given_the_result(connection, after)
     _update_shelves(connection, after, owners, cap)
     return True
 
@@ -132,6 +138,13 @@ def _update_shelves(connection: Connection, party: Party, owners: set[str], cap:
             saved_games.write(connection, Copy(game, owner), saved, party.id)
         elif saved:
             saved_games.update(connection, saved, NO_RECORD | {"party": party.id})
+
+
+def _given_the_result(connection: Connection, party: Party) -> set[str]:
+    """The owners who have had it, so that one who has left since sees any change to it too."""
+    query = sa.select(games.c.id, games.c.owner).where(games.c.party == party.id)
+    rows = connection.execute(query.where(games.c.ended_at.is_not(None)))
+    return {row.owner for row in rows if row.id == id_on_shelf(party, row.owner)}
 
 
 def _keep_if_played_apart(connection: Connection, saved: SavedGame, game: Game) -> None:
@@ -166,7 +179,7 @@ def _members(party: Party) -> list[dict[str, str]]:
             "game_id": id_on_shelf(party, device.owner),
         }
         for device in party.devices
-        if device.role != Role.WATCHER
+        if device.role != Role.WATCHER or device.arriving
     ]
 
 
@@ -190,7 +203,7 @@ def _read(row: Row[Any]) -> Party:
     except (msgspec.MsgspecError, BadRecord):
         party = None
     if not party or not any(device.role == Role.HOST for device in party.devices):
-        raise BadRecord("This game's record is damaged, or from a newer version of Tactics.")
+        raise BadRecord(record.UNREADABLE)
     return party
 
 

@@ -63,9 +63,10 @@ def get(connection: Connection, game_id: str, *, lock: bool = False) -> SavedGam
 def look_up(database: Database, copy: Copy, timeout: float) -> Found:
     """`find` for a request. Usually the row is as the session left it, and that is seen at once."""
     rows = database.read_at_once(_BY_ID_AS_TEXT, copy.game.id)
-    if rows and compare(copy, SavedGame(*rows[0])) == Relation.SAME:
-        return Found(copy.game.id, None, Relation.SAME)
-    return database.read(partial(find, copy=copy), timeout)
+    if rows and compare(copy, saved := SavedGame(*rows[0])) == Relation.SAME:
+        return Found(copy.game.id, saved, Relation.SAME)
+    # A database that has just answered is worth waiting for, rather than show an old copy.
+    return database.read(partial(find, copy=copy), None if rows else timeout)
 
 
 def find(connection: Connection, copy: Copy, *, lock: bool = False) -> Found:

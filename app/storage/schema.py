@@ -60,7 +60,7 @@ games = Table(
     Column("record", Text, nullable=False),
     Column("trail", Text, nullable=False, server_default=""),  # Stamps of its earlier copies.
     Column("deleted", Boolean, nullable=False, server_default=false()),
-    Column("party", Text),  # That plays or played it. No device's own copy may then replace it.
+    Column("party", Text),  # If a party plays or played the game, no device's copy replaces it.
     Column("stamp", Text),  # Saves reading the record. None in a row from an older version.
     Column("ended_at", _UTC_TIME),  # When it first ended. No undo or amendment moves this.
     Index("games_on_a_shelf", "owner", "deleted", "saved_at", "id"),

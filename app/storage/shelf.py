@@ -16,12 +16,14 @@ from app.storage.schema import parties as party_rows
 
 PAGE_SIZE = 20
 
+_SCORED_AND_NOT_OVER = party_rows.c.expires_at.is_(None)  # Only such a party never expires.
+
 
 class Entry(NamedTuple):
     id: str
     date: datetime | None
     game: Game | None  # None if its record cannot be read.
-    party: Party | None = None  # That is playing it now.
+    party: Party | None = None  # Set while a party is playing it.
     damaged: bool = False  # Whether a party was playing it whose row cannot be read.
 
 
@@ -51,10 +53,9 @@ def _saved(owner: str) -> sa.Select[Any, Any, Any, Any]:
 
 
 def _shared(owner: str) -> sa.Select[Any, Any, Any, Any]:
-    """A party has no date of expiry from its game's first score until the end."""
     columns = (members.c.game_id, party_rows.c.moved_at, party_rows.c.record, party_rows.c.id)
     query = sa.select(*columns).join_from(members, party_rows)
-    return query.where(members.c.owner == owner, party_rows.c.expires_at.is_(None)).distinct()
+    return query.where(members.c.owner == owner, _SCORED_AND_NOT_OVER).distinct()
 
 
 def _entry(connection: Connection, row: Row[Any, Any, Any, Any]) -> Entry:

@@ -23,6 +23,7 @@ class _Save(msgspec.Struct):
     saved_by_version_1: bool
 
 
+# Version 1 of these files was a list: the owner, the time, the record, and the trail with flags.
 _Version1 = tuple[str, datetime, str, tuple[tuple[str, ...], bool, bool, bool, bool]]
 _DECODER = msgspec.json.Decoder(_Save | _Version1)
 

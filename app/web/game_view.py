@@ -58,9 +58,6 @@ class Line(NamedTuple):
 class GameView:
     """Any game, as it is shown to someone who cannot move in it."""
 
-    live = False
-    """Whether the page follows what other devices do."""
-    went_on: str | None = None
     chances_link: str | None = None
 
     def __init__(self, game: Game) -> None:

@@ -27,11 +27,12 @@ class PlayView(GameView):
         self.table = link_to(current)
         self.amended = current.amended
         self.went_on = current.went_on
-        self.company = current.company
+        self.other_devices = current.other_devices
         self.where_it_waits, self.discard_also = current.where_it_waits, current.discard_also
         self.receipt = current.receipt
         self.version = current.version
         self.live = bool(self.version)
+        """Whether the page follows what other devices do."""
         self.your_turn = self.live and self.me.moves and not (game.over or game.computer_to_play)
         if game.coach and game.phase == "pass" and game.playing[1:]:
             self.chances_link = self.link("coach.chances")

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
 from flask import make_response, render_template, request
 from sqlalchemy import Connection
@@ -46,9 +47,13 @@ def table_page(current: CurrentGame, refused: Refused | None = None, advice: obj
     )
 
 
-def render(template: str, view: PlayView, **values: object) -> str:
+def render(template: str, view: PlayView, refused: Refused | None = None, **values: object) -> str:
     """Any of the pages that extend play/base.html."""
-    return render_template(template, view=view, game=view.game, mode=view.mode, **values)
+    if refused and refused.message == view.went_on:
+        view.went_on = None  # The alert says it already.
+    return render_template(
+        template, view=view, game=view.game, mode=view.mode, refused=refused, **values
+    )
 
 
 def _same_turn(game: Game) -> bool:
@@ -56,7 +61,7 @@ def _same_turn(game: Game) -> bool:
     return "Tactics-Same-Turn" in request.headers and game.phase == "turn"
 
 
-def _draw(view: PlayView, entry: Entry, **values: object) -> str:
+def _draw(view: PlayView, entry: Entry, **values: Any) -> str:
     game, me = view.game, view.me
     corrects = bool(game.rolls) and (entry.corrects or not game.rolls_left)
     enters = game.dice_are_entered and me.moves
@@ -88,5 +93,5 @@ def _fallen_records(view: PlayView) -> list[FallenRecord]:
     if view.game.over and (saved_id := view.saved_id):
         work = partial(read, mine=owner.key(), game=view.game.with_id(saved_id))
         with suppress(Unavailable):
-            return storage().database.read(work, play_timeout())
+            return storage().database.read_long(work, play_timeout())
     return []

@@ -27,6 +27,15 @@ function noteSeen() {
 	store("sessionStorage", "seen", at);
 }
 
+// A bare address leads to the latest game, so a reload could follow another tab into that one's.
+function nameTheGame() {
+	const address = new URL(location);
+	const game = one("main").dataset.address;
+	if (!game || address.searchParams.get("game") === game) return;
+	address.searchParams.set("game", game);
+	history.replaceState(null, "", address);
+}
+
 // Without a share sheet, as on plain http, the link opens the page that it would have shared.
 function share(event) {
 	const link = event.target.closest("[data-share]");
@@ -39,6 +48,7 @@ export function start() {
 	for (const event of ["shown", "click", "visibilitychange"]) addEventListener(event, stayAwake);
 	addEventListener("shown", showColumns);
 	addEventListener("shown", noteSeen);
+	addEventListener("shown", nameTheGame);
 	addEventListener("click", share);
 	// A page that the back button brings from memory may be behind the game.
 	addEventListener("pageshow", (event) => event.persisted && location.reload());

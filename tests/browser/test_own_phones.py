@@ -53,7 +53,7 @@ def test_three_phones_play_a_whole_game_and_the_rematch_takes_them_all(gather):
     for phone in phones:
         phone.expect_hook("turn-of", "Bob")
         phone.page.goto("/games")
-        assert phone.each("[data-game]", "data-state") == ["unfinished", "finished"]
+        assert phone.each("[data-game]", "data-state") == ["finished"]
 
 
 def test_rolls_holds_moments_and_the_turn_reach_the_others_live(gather):
@@ -188,3 +188,8 @@ def test_one_phone_plays_two_games_in_two_tabs_and_each_reloads_as_itself(gather
         bob.expect_hook("rolls", 2)
     own.goto("/")
     expect(own.locator("[data-open][data-your-turn]")).to_have_count(2)
+
+
+def test_a_tab_that_was_opened_at_the_bare_address_stays_with_its_game(phone):
+    phone.sit_at(table())
+    phone.page.wait_for_url("**/play/tactics?game=*")

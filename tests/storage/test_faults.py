@@ -17,6 +17,7 @@ from tests.support.outages import (
     away,
     full,
     hanging,
+    is_sqlite,
     locked,
     newer,
     only_postgres,
@@ -190,7 +191,7 @@ def test_a_roll_takes_one_round_trip_and_the_last_score_few(visitor, database):
         answer = visitor.client.post(f"/play/tactics/{move}", data=visitor.page.fields() | fields)
         assert answer.status_code == 303
 
-    assert len(statements_of(database, lambda: post("roll"))) == 1
+    assert len(statements_of(database, lambda: post("roll"))) == (not is_sqlite(database))
     box = next(iter(visitor.open().offers))
     assert len(statements_of(database, lambda: post("score", box=box))) <= 6
 

@@ -244,3 +244,23 @@ def test_a_damaged_party_is_marked_and_its_game_can_be_resumed(visitor, database
     assert visitor.open(invitation).status == 404
     visitor.resume(game.id)
     assert visitor.take_turn().hook("round") == "2"
+
+
+@pytest.mark.parametrize("how", ["unshare", "depart"])
+def test_ending_the_party_is_no_way_to_change_a_final_result(household, later, how):
+    gather(game := play(table(real_dice=True), "12345 ls", "12345 ch"), *household)
+    household[0].move("finish")
+    for each in household:
+        each.move(how, each.open())
+    later(days=1)
+    household[1].resume(game.id)
+    household[1].move("amend", household[1].open(), seat=1, box="large_straight", points=0)
+    assert household[1].open(f"/games/{game.id}").each("data-total") == ["40", "15"]
+
+
+def test_a_player_who_has_left_sees_a_later_amendment_of_the_result(visitor, device):
+    gather(play(table(real_dice=True), "12345 ls", "12345 ch"), visitor, guest := device())
+    visitor.move("finish")
+    guest.move("depart")
+    visitor.move("amend", seat=1, box="large_straight", points=0)
+    assert guest.open(f"/games/{next(iter(guest.shelf()))}").each("data-total") == ["0", "15"]

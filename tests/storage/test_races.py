@@ -8,6 +8,7 @@ import pytest
 
 from app.storage import parties, saved_games
 from app.storage.faults import Unavailable
+from tests.support.games import ended
 from tests.support.notation import play, table
 from tests.support.outages import before_each, hanging, unreachable
 from tests.support.party import gather, view
@@ -146,3 +147,29 @@ def test_once_the_database_is_known_to_hang_nobody_waits_for_it(database):
                 database.read(lambda connection: asked.append(1) or ask(connection), 0.2)
     assert asked == [1]
     assert database.read(ask) == {}
+
+
+def test_deleting_a_result_leaves_the_rematch_that_got_in_first(
+    visitor, twin, before_the_next_write
+):
+    gather(game := ended(), visitor)
+    other = twin(visitor)
+    before_the_next_write(lambda: other.move("rematch") and other.take_turn())
+    visitor.delete(game.id)
+    assert list(visitor.shelf().values()) == ["unfinished"]
+
+
+def test_a_game_that_is_being_shared_is_not_said_to_be_deleted(
+    visitor, twin, before_the_next_write
+):
+    visitor.sit_at(ROLLED)
+    before_the_next_write(twin(visitor).share)
+    assert (visitor.delete(ROLLED.id).status, list(visitor.shelf())) == (403, [ROLLED.id])
+
+
+def test_records_that_time_out_do_not_make_the_database_count_as_away(database):
+    done = threading.Event()
+    with pytest.raises(Unavailable):
+        database.read_long(lambda connection: done.wait(60), 0.05)
+    assert (database.readers.silent_for, database.fault) == (0, None)
+    done.set()

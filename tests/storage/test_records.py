@@ -16,7 +16,7 @@ def test_the_records_match_names_ignoring_case(visitor):
     finish(visitor, ("Bob", "11113"), ("Ann", "22334"))
     page = visitor.open("/stats")
     ann = page.select_one(".figures")
-    assert ann.h2.text == "Ann"
+    assert (ann.h2.text, ann.a.text) == ("Ann", "How Ann plays")
     assert [dd.text.strip() for dd in ann.select("dd")] == [
         "3",
         "2 of 3",

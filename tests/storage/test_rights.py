@@ -64,6 +64,7 @@ class Gathering:
         self.database, self.game = app.extensions["storage"].database, game.with_id(table().id)
         self.phones = at = {role: device(app) for role in ROLES}
         self.invitation = gather(self.game, at["ann"], at["bob"], at["cy"])
+        self.id = at["ann"].page.party
         for role, fields in {"watcher": {}, "left": {}, "removed": {"seat": 4}}.items():
             at[role].join(self.invitation, **fields)
         at["left"].move("depart")
@@ -74,7 +75,7 @@ class Gathering:
         self.tokens = {role: phone.open("/").fields()["csrf_token"] for role, phone in at.items()}
 
     def stored(self):
-        return self.database.read(partial(parties.get, party_id=self.game.id))
+        return self.database.read(partial(parties.get, party_id=self.id))
 
     def path(self, route):
         known = {

@@ -38,6 +38,7 @@ def test_home_lists_them_all_with_those_that_wait_for_this_device_first(visitor,
     classic_waits = cy.open().hook("turn-of") == "B"
     games = [("BX", True), ("CB", classic_waits), ("AB", False)]
     assert listed(visitor) == games
+    assert "Watch: T and V" in visitor.page.says(".other-game")
     cookie = visitor.cookie
     for link, (names, _) in zip(visitor.page.select("[data-open]"), games, strict=True):
         assert visitor.open(link["href"]).each("data-player") == list(names)
@@ -78,13 +79,14 @@ def test_every_link_and_form_of_a_page_stays_with_its_game(visitor, device, tail
         table("Ann", "Bo", coach=True, real_dice=real_dice), "12345 ls", "12345 ls", "12345 ch"
     )
     gather(game, device(), visitor)
+    party = visitor.page.party
     visitor.start("X", "Y")
-    page = visitor.open(f"/play/tactics{tail}?game={game.id}&pad=dice")
+    page = visitor.open(f"/play/tactics{tail}?game={party}&pad=dice")
     for address in [*page.each("href"), *page.each("data-follows"), *page.each("data-chances")]:
         if address.startswith("/play/") and tail != "/new":
-            assert f"game={game.id}" in address
+            assert f"game={party}" in address
     for form in page.select("form[method=get]"):
-        assert form.select_one("[name=game]")["value"] == game.id
+        assert form.select_one("[name=game]")["value"] == party
     assert "Ann" in page.response.text or tail == "/rules"
 
 
@@ -100,7 +102,7 @@ def test_starting_another_game_changes_nothing_in_a_shared_one(visitor, device, 
     assert (page.hook("round"), page.hook("follows")) == ("1", None)
     goes.take_turn()
     assert (stays.open().hook("version"), stays.shelf()) == (before.hook("version"), shelf)
-    assert view(goes.open(f"/play/tactics?game={before.fields()['at'][-32:]}")) == view(before)
+    assert view(goes.open(f"/play/tactics?game={before.party}")) == view(before)
 
 
 def test_a_tab_keeps_its_game_when_another_tab_shares_it(visitor):
@@ -119,11 +121,25 @@ def test_a_tab_whose_game_was_replaced_says_so_and_acts_on_no_other(visitor, dev
     assert [visitor.move(it, tab).status for it in ("roll", "depart")] == [409, 409]
 
 
+@pytest.mark.parametrize("page", ["/games", "/stats"])
+def test_past_games_and_records_lead_back_to_the_game_that_they_were_opened_from(
+    visitor, device, page
+):
+    visitor.sit_at(nearly_over("X", "Y"))
+    results = visitor.finish()
+    gather(table(), device(), visitor)
+    other = visitor.open(results.select_one(f'a[href^="{page}?"]')["href"]).select_one(".bar nav a")
+    assert visitor.open(other["href"]).find("a", string="Your game")["href"] == results.address
+
+
 def test_going_back_to_one_device_shelves_the_game_that_it_replaces(visitor):
     gather(shared := play(table(), "12345 ls"), visitor)
     tab = visitor.page
     visitor.start("X", "Y")
     visitor.roll()
+    assert "replaces the game of X and Y" in visitor.open(
+        f"/play/tactics/invite?game={tab.party}"
+    ).says("#unshare")
     assert visitor.move("unshare", tab).each("data-total") == ["40", "0"]
     assert (visitor.game.id, len(visitor.shelf())) == (shared.id, 2)
 
@@ -134,12 +150,12 @@ def test_a_game_that_another_phone_has_ended_stays_in_sight_for_a_day(visitor, d
     visitor.start("X", "Y")
     guest.open()
     guest.take_turn()
-    assert (listed(visitor), visitor.page.says(".ended")) == (
+    assert (listed(visitor), visitor.page.says(".other-game")) == (
         [("XY", True)],
         "Results: Ann and Bob",
     )
     later(days=1)
-    assert not visitor.open("/").select(".ended")
+    assert not visitor.open("/").select(".other-game")
 
 
 @pytest.mark.parametrize("script", [False, True])
@@ -152,3 +168,24 @@ def test_two_phones_each_change_their_own_name_and_both_stand(visitor, device, s
         at = {"at": phone.open().fields()["at"]} if script else {}  # The script keeps it current.
         assert phone.submit(form, name=names, **at).status == 200
     assert visitor.open().each("data-player") == ["Anne", "Rob"]
+
+
+def test_a_copy_from_before_the_sharing_never_stands_in_for_the_shared_game(household, outage):
+    phone, tablet = household
+    tablet.resume(phone.shelve(table(), "12345 ls"))
+    address = phone.join(tablet.share(), seat=2).address
+    with outage():
+        assert phone.open(address).status == 503
+        assert not phone.open("/").select("[data-open]")
+
+
+def test_once_a_shared_game_is_gone_the_bare_address_leads_to_the_devices_own(visitor, device):
+    visitor.start("X", "Y")
+    gather(table(), host := device(), visitor)
+    host.move("discard")
+    assert visitor.open().each("data-player") == ["X", "Y"]
+
+
+def test_a_latecomer_who_waits_for_the_turn_to_end_has_the_game_at_home(visitor, device):
+    visitor.join(gather(play(table(), "12345"), device()), name="Cy", latecomer="y")
+    assert listed(visitor) == [("AnnBob", False)]

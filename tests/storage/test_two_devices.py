@@ -255,3 +255,19 @@ def test_a_game_handed_over_while_the_database_takes_no_writes_stays_one_game(bo
         assert resume(tablet).hook("round") == "13"
         tablet.take_turn()
     assert shelved(tablet) == [tablet.game.turns]
+
+
+def test_each_side_of_a_fork_can_be_resumed_and_followed(household, outage):
+    phone, tablet = household
+    tablet.resume(game_id := phone.shelve(table(), "12345 ls"))
+    tablet.hurry(turns=3)
+    with outage():
+        phone.roll()
+        phone.take_turn()
+    (fork,) = set(tablet.shelf()) - {game_id}
+    tablet.resume(fork)
+    further = tablet.take_turn()
+    assert view(phone.open(phone.open("/").select_one("[data-open]")["href"])) == view(further)
+    phone.roll()
+    assert (phone.resume(game_id).hook("round"), set(phone.shelf())) == ("3", {game_id, fork})
+    assert phone.resume(fork).hook("rolls") == "1"

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import cached_property
 from uuid import uuid4, uuid5
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from app.game import record
 
@@ -81,8 +81,14 @@ class Phone:
 
     def pause(self):
         """As if the time in which a press counts as a double tap had passed."""
-        self.page.wait_for_load_state()
-        self.page.evaluate(_FORGET_THE_LAST_TAP)
+        for tries_left in reversed(range(3)):
+            self.page.wait_for_load_state()
+            try:
+                return self.page.evaluate(_FORGET_THE_LAST_TAP)
+            except Error:  # The last tap was still on its way to another page.
+                if not tries_left:
+                    raise
+        return None
 
     def expect_hook(self, name, value):
         expect(self.page.locator("main")).to_have_attribute(f"data-{name}", str(value))

@@ -43,6 +43,11 @@ class Page:
         return self.response.request.full_path
 
     @property
+    def party(self):
+        """Its id, which is also the game's address."""
+        return self.fields()["at"].rpartition(".")[2]
+
+    @property
     def alert(self):
         return self.says("[role=alert]")
 

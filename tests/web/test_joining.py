@@ -149,6 +149,12 @@ def test_a_removed_guest_is_told_and_cannot_walk_back_in(visitor, device):
     assert guest.start("Di", "Ed").hook("turn-of") == "Di"
 
 
+def test_the_news_that_a_guest_has_left_ends_when_they_are_back(visitor, device):
+    invitation = gather(THREE, visitor, bob := device())
+    bob.move("depart")
+    assert not bob.join(invitation, seat=2).select(".news")
+
+
 def test_a_guest_leaves_and_the_host_goes_back_to_one_device_in_mid_turn(visitor, device):
     bob, cy = device(), device()
     gather(THREE, visitor, bob, cy)

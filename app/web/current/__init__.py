@@ -15,15 +15,15 @@ from app.game.errors import Stale
 from app.game.game import ID_PATTERN, Game
 from app.game.modes import Mode
 from app.game.words import Message
-from app.storage import parties
+from app.storage import parties, saved_games
 from app.storage.copies import Copy
 from app.storage.faults import Unavailable
 from app.storage.saved_games import Outcome
 from app.web import owner
-from app.web.current import cookie
-from app.web.current.base import OUT_OF_DATE, At, CurrentGame, Gone, NoGame
-from app.web.current.session import SessionGame, confirmed
-from app.web.current.shared import GONE, SharedGame
+from app.web.current import cookie, session
+from app.web.current.base import ID_IN_AT, OUT_OF_DATE, At, CurrentGame, Gone, NoGame
+from app.web.current.session import SessionGame
+from app.web.current.shared import NO_LONGER_HERE, SharedGame, read_party
 from app.web.storage import play_timeout, storage
 
 
@@ -72,7 +72,7 @@ def look_again() -> None:
 def own() -> SessionGame | None:
     """The game that starting or resuming another would replace."""
     with suppress(NoGame, Unavailable):
-        if isinstance(current := _own(), SessionGame) and current.rights.plays:
+        if isinstance(current := _from_session(), SessionGame) and current.takes_part:
             return current
     return None
 
@@ -83,39 +83,40 @@ def start(game: Game) -> CurrentGame:
 
 def resume(game: Game) -> CurrentGame:
     """Take up a game from the shelf. If the session has it already, it keeps its turn in play."""
-    if (here := own()) and here.game.id == game.id:
+    if (here := own()) and here.saved_id == game.id:
         cookie.forget_latest_party()
         return here
-    return SessionGame.begin(confirmed(game), Outcome.SAVED, replaces=here)
+    copy = session.confirmed(Copy(game, owner.key()))
+    return SessionGame.begin(copy, Outcome.SAVED, replaces=here)
+
+
+def enter(shared: SharedGame) -> None:
+    """After joining or resuming. A copy from before the game was shared is no longer needed."""
+    shared.make_latest()
+    with suppress(NoGame, Unavailable):
+        if isinstance(_from_session(), SharedGame):
+            cookie.forget_own_game()
 
 
 def all_games() -> tuple[list[CurrentGame], list[Message]]:
     """Every game that this device has, and what there is to say of those that it cannot open."""
     deadline = time.monotonic() + play_timeout()
-    games: dict[str, CurrentGame] = {}
+    games: list[CurrentGame] = []
     notices = []
+    with suppress(NoGame, Unavailable):
+        games += filter(None, [_from_session()])
     try:
-        if current := _own():
-            games[current.address] = current
-    except Gone as gone:
-        notices.append(gone.message)
-    except Unavailable:
-        pass
-    try:
-        of_device = partial(parties.of_device, ticket=cookie.ticket())
-        found = (
-            storage().database.read(of_device, deadline - time.monotonic())
-            if cookie.is_known()
-            else []
-        )
+        of_device = partial(parties.of_device, ticket=cookie.ticket(), or_id=cookie.latest_party())
+        time_left = deadline - time.monotonic()
+        found = storage().database.read(of_device, time_left) if cookie.is_known() else []
     except Unavailable:
         found = []
         if cookie.latest_party():
             notices.append(Message("Your shared games are out of reach just now. Nothing is lost."))
     if None in found:
-        notices.append(Message("One of your shared games is damaged. Look in Past games."))
-    games |= {party.id: SharedGame(party) for party in found if party}
-    return list(games.values()), notices
+        notices.append(Message("One of your shared games is damaged."))
+    games += [SharedGame(party) for party in found if party and party.device(cookie.ticket())]
+    return list({it.address: it for it in games}.values()), notices
 
 
 def _find(mode: Mode | None, timeout: float | None) -> CurrentGame | None:
@@ -124,19 +125,33 @@ def _find(mode: Mode | None, timeout: float | None) -> CurrentGame | None:
         at = At.posted()
         if at.party:
             return SharedGame.load(_checked(at.party), timeout)
-        if at.game and at.game == cookie.own_game_id()[:12]:
-            return _own()
+        if at.game and at.game == cookie.own_game_id()[:ID_IN_AT]:
+            return _from_session()
     elif address := _address():
-        return _own() if address == cookie.own_game_id() else SharedGame.load(address, timeout)
-    party_id = cookie.latest_party(mode)
-    return SharedGame.load(party_id, timeout) if party_id else _own()
+        return _from_session() if address == cookie.own_game_id() else _shared_at(address, timeout)
+    if not (party_id := cookie.latest_party(mode)):
+        return _from_session()
+    try:
+        return SharedGame.load(party_id, timeout)
+    except Gone:
+        if (current := own()) and mode in (None, current.game.mode):
+            return current
+        raise
 
 
-def _own() -> CurrentGame | None:
+def _shared_at(address: str, timeout: float | None) -> SharedGame:
+    """The address is a party's, or that of this device's own game before another tab shared it."""
+    if not (party := read_party(address, timeout)):
+        saved = storage().database.read(partial(saved_games.get, game_id=address), timeout)
+        party = read_party(saved.party, timeout) if saved and saved.party else None
+    return SharedGame.at_the_table(party)
+
+
+def _from_session() -> CurrentGame | None:
     """The session's game, which may turn out to have been shared since."""
     if "own_game" not in g:
         copy = cookie.own_copy()
-        g.own_game = copy and SessionGame.load(copy, play_timeout())
+        g.own_game = copy and session.load(copy, play_timeout())
     current: CurrentGame | None = g.own_game
     return current
 
@@ -148,5 +163,5 @@ def _address() -> str | None:
 
 def _checked(address: str) -> str:
     if not re.fullmatch(ID_PATTERN, address):
-        raise Gone(GONE)
+        raise Gone(NO_LONGER_HERE)
     return address

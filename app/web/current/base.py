@@ -12,13 +12,14 @@ from app.game.scoring import Box
 from app.game.words import Message
 from app.party.devices import Device, News
 from app.party.party import Party
-from app.party.rights import Rights
+from app.party.rights import Rights, Role
 from app.storage.saved_games import Receipt
 
 Move = Callable[[Game], Game]
 Check = Callable[[Rights], None]
 PartyChange = Callable[[Party, Device], Party]
 
+ID_IN_AT = 12  # How many digits of a game's id a form carries.
 OUT_OF_DATE = Message("That page was out of date. This is how things stand now.")
 _NOT_SHARED = Message("This device is in no shared game.")
 
@@ -45,7 +46,7 @@ class At(NamedTuple):
 
     @classmethod
     def of(cls, game: Game, *, stamp: str = "", party: str = "") -> "At":
-        return cls(game.id[:12], str(game.revision), stamp, party)
+        return cls(game.id[:ID_IN_AT], str(game.revision), stamp, party)
 
     @classmethod
     def posted(cls) -> "At":
@@ -55,7 +56,7 @@ class At(NamedTuple):
         return ".".join(self).rstrip(".")
 
 
-class Company(NamedTuple):
+class OtherDevices(NamedTuple):
     """What a page tells of the game's other devices."""
 
     news: News | None = None
@@ -111,14 +112,24 @@ class CurrentGame(ABC):
         return None
 
     @property
-    def company(self) -> Company:
-        return Company()
+    def takes_part(self) -> bool:
+        """False for a device that only looks on."""
+        return self.rights.role != Role.WATCHER
+
+    @property
+    def may_have_ended_unseen(self) -> bool:
+        """For a finished game: whether another device may lately have made the last move."""
+        return bool(self.went_on)
+
+    @property
+    def other_devices(self) -> OtherDevices:
+        return OtherDevices()
 
     @abstractmethod
-    def apply(self, move: Move, allowed: Check, *, merges: bool) -> None:
+    def apply(self, move: Move, allowed: Check, *, combines: bool) -> None:
         """Check the form's `at` and this device's rights, make the move, and store the game.
 
-        A move that `merges` with what other devices do meanwhile is not outdated by that.
+        A move that `combines` with what other devices do meanwhile is not outdated by that.
         """
 
     @abstractmethod
@@ -132,9 +143,13 @@ class CurrentGame(ABC):
     def discard(self) -> None:
         """Throw the game away for good."""
 
-    def seating(self) -> tuple[Party, Device]:
-        """The party, and this device in it."""
+    def unshare(self) -> Game:
+        """End the party, and give the game as the host's shelf then has it."""
         raise NotYours(_NOT_SHARED)
+
+    def seating(self) -> tuple[Party, Device] | None:
+        """The party and this device in it, for the page that shows them."""
+        return None
 
     def change_party(self, change: PartyChange) -> None:
         """Change who is at the table, or who has which seat."""

@@ -11,6 +11,7 @@ from app.game.scoring import Box
 from app.storage.copies import Copy
 from app.storage.saved_games import Outcome
 from app.web import owner
+from app.web.current.base import At
 
 _STAMPS_AT_EACH_END = 8
 
@@ -30,7 +31,7 @@ def own_game_id() -> str:
 
 
 def own_copy() -> Copy | None:
-    """Of the device's own game. One that cannot be read counts as none, and stays in the cookie."""
+    """The device's own game. One that cannot be read counts as none, and stays in the cookie."""
     if not (game := record.read_or_none(session.get("game"))):
         return None
     trail = tuple(session.get("continues", "").split())
@@ -44,7 +45,7 @@ def last_save() -> Outcome | None:
 
 
 def keep(copy: Copy, outcome: Outcome | None) -> None:
-    """Of too many stamps, the first stay, which name any fork, and the latest."""
+    """A long trail is cut to its start, which names any fork, and its end."""
     first, rest = copy.trail[:_STAMPS_AT_EACH_END], copy.trail[_STAMPS_AT_EACH_END:]
     trail = " ".join((*first, *rest[-_STAMPS_AT_EACH_END:]))
     session.update(game=record.write(copy.game), saved=outcome, continues=trail)
@@ -69,13 +70,13 @@ def note_amendment(game: Game, amended: tuple[int, Box] | None) -> None:
 
 
 def latest_party(mode: Mode | None = None) -> str | None:
-    """Its id, if the game that the device last started, joined or resumed is a shared one."""
+    """The party's id, if the game that the device last started, joined or resumed is shared."""
     party_id, mode_id = session.get("party") or ("", "")
     return party_id if party_id and mode in (None, MODES[mode_id]) else None
 
 
 def latest_mode() -> Mode | None:
-    """Of the game that the device last started, joined or resumed."""
+    """The mode of the game that the device last started, joined or resumed."""
     if latest_party():
         return MODES[session["party"][1]]
     return game.mode if (game := record.read_or_none(session.get("game"))) else None
@@ -90,4 +91,4 @@ def forget_latest_party() -> None:
 
 
 def _revision_of(game: Game) -> str:
-    return f"{game.id[:12]}.{game.revision}"
+    return str(At.of(game))

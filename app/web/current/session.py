@@ -33,35 +33,11 @@ DELETED = Message("That game has been deleted.")
 class SessionGame(CurrentGame):
     where_it_waits = Message("The game stays in this browser.")
 
-    def __init__(self, copy: Copy, outcome: Outcome | None) -> None:
+    def __init__(self, copy: Copy, outcome: Outcome | None, saved_id: str | None = None) -> None:
         self._copy = copy
         self._outcome = outcome  # Of its last save, or None if it has had none.
-        self._saved_id = copy.game.id  # Differs once the game has forked.
-        self._only_watches = False
-
-    @classmethod
-    def load(cls, copy: Copy, timeout: float) -> CurrentGame:
-        """Settle which copy is true: the session's, a waiting save, or the shelf's.
-
-        A GET leaves the cookie alone, since the next POST comes to the same answer.
-        """
-        deadline = time.monotonic() + timeout
-        current = cls(copy, cookie.last_save())
-        waiting = storage().outbox.latest(copy.game.id)
-        if waiting and compare(copy, SavedGame.of(waiting)) == Relation.BEHIND:
-            current._follow(waiting, Outcome.WAITING)
-        try:
-            found = saved_games.look_up(storage().database, current._copy, timeout)
-        except Unavailable:
-            if copy.game.turns and not current._outcome:
-                current._outcome = Outcome.WAITING
-        else:
-            if found.relation == Relation.BEHIND and found.saved and found.saved.party:
-                return current._now_shared(found.saved, deadline - time.monotonic())
-            current._settle(found)
-        if request.method != "POST" and current._outcome in (Outcome.WAITING, Outcome.AT_CAP):
-            current._save_again(deadline - time.monotonic())
-        return current
+        self.saved_id = saved_id or copy.game.id
+        """Its id on the shelf. After a fork, that differs from its own until its next save."""
 
     @classmethod
     def begin(
@@ -81,7 +57,7 @@ class SessionGame(CurrentGame):
 
     @property
     def rights(self) -> Rights:
-        return Rights.to_watch(self.game) if self._only_watches else Rights.alone(self.game)
+        return Rights.alone(self.game)
 
     @property
     def address(self) -> str:
@@ -97,7 +73,7 @@ class SessionGame(CurrentGame):
 
     @property
     def receipt(self) -> Receipt | None:
-        return Receipt(self._outcome, self._saved_id) if self._outcome else None
+        return Receipt(self._outcome, self.saved_id) if self._outcome else None
 
     @property
     def amended(self) -> tuple[int, Box] | None:
@@ -107,9 +83,9 @@ class SessionGame(CurrentGame):
     def is_unsaved(self) -> bool:
         """Whether it holds a move that the shelf lacks. Rolls are saved only by `put_away`."""
         on_the_shelf = self._outcome in ON_THE_SHELF and not self.game.rolls
-        return _has_begun(self.game) and not (on_the_shelf or self._only_watches)
+        return _has_begun(self.game) and not on_the_shelf
 
-    def apply(self, move: Move, allowed: Check, *, merges: bool) -> None:
+    def apply(self, move: Move, allowed: Check, *, combines: bool) -> None:
         self._check(allowed)
         before, after = self.game, move(self.game)
         rolled_or_held = (after.edits, len(after.turns)) == (before.edits, len(before.turns))
@@ -166,39 +142,12 @@ class SessionGame(CurrentGame):
             return None
         return self._send(self._leading_to(self.game), play_timeout()).outcome
 
-    def _settle(self, found: saved_games.Found) -> None:
-        forked = found.game_id != self.game.id or self._outcome == Outcome.FORKED
-        if found.relation == Relation.DELETED:
-            raise Gone(DELETED)
-        if found.relation == Relation.BEHIND and found.saved and found.saved.game:
-            self._follow(confirmed(found.saved.game), Outcome.SAVED)
-        elif found.relation == Relation.SAME:
-            self._outcome = Outcome.FORKED if forked else Outcome.SAVED
-            self._saved_id = found.game_id
-            if not self._copy.trail:
-                self._copy = _confirm(self._copy, self.game.id)
-        elif (self.game.turns or self._copy.trail) and self._outcome != Outcome.AT_CAP:
-            self._outcome = Outcome.WAITING
-
-    def _follow(self, copy: Copy, outcome: Outcome) -> None:
-        """Take up the copy that went on elsewhere."""
-        self._copy, self._outcome, self._saved_id = copy, outcome, copy.game.id
-        self.went_on = WENT_ON
-        if request.method == "POST":
-            cookie.keep(copy, outcome)
-
-    def _now_shared(self, saved: SavedGame, timeout: float) -> CurrentGame:
-        """Another tab or device has shared the game. One that is not at the table may only look."""
-        party = read_party(str(saved.party), timeout)
-        if party and party.device(cookie.ticket()):
-            return SharedGame(party)
-        game = party.game if party and party.game.id == saved.id else saved.game
-        if not game:
-            raise Gone(DELETED)
-        self._copy, self._only_watches = confirmed(game), True
-        self._outcome, self._saved_id = Outcome.SAVED if saved.finished else None, saved.id
-        self.went_on = WENT_ON if game.over else NOT_AT_THE_TABLE
-        return self
+    def save_again(self, timeout: float) -> None:
+        """Send what the shelf lacks, in case the save that was waiting has been lost."""
+        if self._outcome in (Outcome.WAITING, Outcome.AT_CAP) and _should_be_saved(self._copy):
+            receipt = self._send(self._leading_to(self.game), timeout)
+            if receipt.outcome not in (Outcome.BEHIND, Outcome.DELETED):
+                self._outcome, self.saved_id = receipt
 
     def _check(self, allowed: Check) -> None:
         self.check_at()
@@ -207,17 +156,10 @@ class SessionGame(CurrentGame):
 
     def _save_move(self, after: Game) -> None:
         copy = self._leading_to(after)
-        self._outcome, self._saved_id = self._send(copy, play_timeout(), shown=False)
+        self._outcome, self.saved_id = self._send(copy, play_timeout(), shown=False)
         _refuse_if_outdated(self._outcome)
         stored = self._outcome in ON_THE_SHELF
-        self._copy = _confirm(copy, self._saved_id) if stored else copy
-
-    def _save_again(self, timeout: float) -> None:
-        """Opening a page sends what the shelf lacks, in case the waiting save was lost."""
-        if self.game.turns or self._copy.trail:
-            receipt = self._send(self._leading_to(self.game), timeout)
-            if receipt.outcome not in (Outcome.BEHIND, Outcome.DELETED):
-                self._outcome, self._saved_id = receipt
+        self._copy = confirmed(replace(copy, game=after.with_id(self.saved_id))) if stored else copy
 
     def _leading_to(self, game: Game) -> Copy:
         """The copy to save: that game, which continues this one."""
@@ -229,13 +171,82 @@ class SessionGame(CurrentGame):
         return storage().outbox.send(copy, timeout, shown=shown)
 
 
-def confirmed(game: Game) -> Copy:
-    """The session's copy of a game that the shelf has just as it is."""
-    return _confirm(Copy(game, owner.key()), game.id)
+class SharedElsewhere(SessionGame):
+    """The session's game after another device has shared it. This one may only look."""
+
+    @property
+    def rights(self) -> Rights:
+        return Rights.to_watch(self.game)
 
 
-def _confirm(copy: Copy, game_id: str) -> Copy:
-    return Copy(copy.game.with_id(game_id), copy.owner, (copy.stamp,), stamp=copy.stamp)
+def load(copy: Copy, timeout: float) -> CurrentGame:
+    """Settle which copy is true: the session's, a waiting save, or the shelf's.
+
+    A GET leaves the cookie alone, since the next POST comes to the same answer.
+    """
+    deadline = time.monotonic() + timeout
+    true, outcome, saved_id = copy, cookie.last_save(), copy.game.id
+    waiting = storage().outbox.latest(copy.game.id)
+    if waiting and compare(copy, SavedGame.of(waiting)) == Relation.BEHIND:
+        true, outcome = waiting, Outcome.WAITING
+    try:
+        saved_id, saved, relation = saved_games.look_up(storage().database, true, timeout)
+    except Unavailable:
+        outcome = outcome or (Outcome.WAITING if _should_be_saved(true) else None)
+    else:
+        if relation == Relation.DELETED:
+            raise Gone(DELETED)
+        if relation == Relation.BEHIND and saved and saved.party:
+            return _now_shared(saved, deadline - time.monotonic())
+        if relation == Relation.BEHIND and saved and saved.game:
+            true = _caught_up(true, saved.game)
+        outcome = _outcome_of(true, relation, saved_id, outcome)
+    current = SessionGame(true, outcome, saved_id)
+    if true is not copy:
+        current.went_on = WENT_ON
+    if request.method != "POST":
+        current.save_again(deadline - time.monotonic())
+    elif true is not copy:
+        cookie.keep(true, outcome)
+    return current
+
+
+def confirmed(copy: Copy) -> Copy:
+    """The copy as the session keeps it once the shelf has it, with no earlier stamps."""
+    return Copy(copy.game, copy.owner, (copy.stamp,), stamp=copy.stamp)
+
+
+def _caught_up(copy: Copy, saved: Game) -> Copy:
+    """The shelf's game in place of this copy. A fork keeps its old id, and the trail to its row."""
+    later = Copy(saved.with_id(copy.game.id), copy.owner)
+    if saved.id == copy.game.id:
+        return confirmed(later)
+    return replace(later, trail=(*copy.trail, copy.stamp, later.stamp))
+
+
+def _outcome_of(
+    copy: Copy, relation: Relation, saved_id: str, last: Outcome | None
+) -> Outcome | None:
+    if relation != Relation.AHEAD:
+        # A fork is still news on the page that follows the move that made it.
+        forked = saved_id != copy.game.id or last == Outcome.FORKED
+        return Outcome.FORKED if forked else Outcome.SAVED
+    return Outcome.WAITING if _should_be_saved(copy) and last != Outcome.AT_CAP else last
+
+
+def _now_shared(saved: SavedGame, timeout: float) -> CurrentGame:
+    party = read_party(str(saved.party), timeout)
+    if party and party.device(cookie.ticket()):
+        return SharedGame(party)
+    if not (game := party.game if party and party.game.id == saved.id else saved.game):
+        raise Gone(DELETED)
+    current = SharedElsewhere(Copy(game, saved.owner), Outcome.SAVED if saved.finished else None)
+    current.went_on = WENT_ON if game.over else NOT_AT_THE_TABLE
+    return current
+
+
+def _should_be_saved(copy: Copy) -> bool:
+    return bool(copy.game.turns or copy.trail)
 
 
 def _has_begun(game: Game) -> bool:

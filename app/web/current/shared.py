@@ -21,16 +21,16 @@ from app.web.current import cookie
 from app.web.current.base import (
     At,
     Check,
-    Company,
     CurrentGame,
     Gone,
     Move,
     NotAtTheTable,
+    OtherDevices,
     PartyChange,
 )
 from app.web.storage import play_timeout, storage
 
-GONE = Message("That game is no longer on this device.")
+NO_LONGER_HERE = Message("That game is no longer on this device.")
 _OUT = Message("This device is no longer at that table: it was removed, or the sharing ended.")
 
 
@@ -51,7 +51,7 @@ class SharedGame(CurrentGame):
     def at_the_table(cls, party: Party | None) -> "SharedGame":
         """Raises Gone unless the party exists, and this device is in it."""
         if not party:
-            raise Gone(GONE)
+            raise Gone(NO_LONGER_HERE)
         if not party.device(cookie.ticket()):
             raise NotAtTheTable(_OUT)
         return cls(party)
@@ -86,15 +86,23 @@ class SharedGame(CurrentGame):
         return f"{self.party.id[:8]}.{self.party.version}"
 
     @property
+    def takes_part(self) -> bool:
+        return super().takes_part or bool(self.device.arriving)
+
+    @property
+    def may_have_ended_unseen(self) -> bool:
+        return not self.party.is_final
+
+    @property
     def amended(self) -> tuple[int, Box] | None:
         return self.party.amended
 
     @property
-    def company(self) -> Company:
+    def other_devices(self) -> OtherDevices:
         party, device = self.party, self.device
         arriving = tuple(it.arriving for it in party.devices if it.arriving)
         lost_seat = device.role == Role.PLAYER and not (device.seats or device.arriving)
-        return Company(party.news, party.last_totals, arriving, lost_seat)
+        return OtherDevices(party.news, party.last_totals, arriving, lost_seat)
 
     @property
     def receipt(self) -> Receipt | None:
@@ -108,10 +116,10 @@ class SharedGame(CurrentGame):
                 return Receipt(Outcome.AT_CAP, game_id)
         return Receipt(Outcome.SAVED, game_id)
 
-    def apply(self, move: Move, allowed: Check, *, merges: bool) -> None:
+    def apply(self, move: Move, allowed: Check, *, combines: bool) -> None:
         def change(party: Party, device: Device) -> Party:
             self.rights.check_edits()
-            if not merges:
+            if not combines:
                 self.check_at()
             allowed(self.rights)
             return party.moved(move(party.game), device)
@@ -136,26 +144,30 @@ class SharedGame(CurrentGame):
         def change(party: Party, device: Device) -> Party:
             self.rights.check_host()
             self.check_at()
-            party.game.check_in_play()
             return party.end(device)
 
-        self.change_party(change, and_delete=True)
+        self.change_party(change, delete_from=self.device.owner)
+
+    def unshare(self) -> Game:
+        mine = self.device.owner
+        self.change_party(Party.end)
+        return self.game.with_id(parties.id_on_shelf(self.party, mine))
 
     def seating(self) -> tuple[Party, Device]:
         return self.party, self.device
 
-    def change_party(self, change: PartyChange, *, and_delete: bool = False) -> None:
+    def change_party(self, change: PartyChange, *, delete_from: str | None = None) -> None:
         """If another change gets in first, this one is tried again on the party as that left it.
 
-        `and_delete` also deletes the game from this device's shelf, in the same transaction.
+        The game is also deleted from the shelf `delete_from`, in the same transaction.
         """
         while (after := change(self.party, self.device)) is not self.party:
-            if self._swap(after, and_delete=and_delete):
+            if self._swap(after, delete_from):
                 self.party = after
                 storage().party_cache.put(after)
                 break
             if not (party := read_party(self.party.id)):
-                raise Gone(GONE)
+                raise Gone(NO_LONGER_HERE)
             self.party = party
         if not self.party.device(self._ticket) and cookie.latest_party() == self.party.id:
             cookie.forget_latest_party()
@@ -165,12 +177,13 @@ class SharedGame(CurrentGame):
         owner.keep_cookie()
         cookie.set_latest_party(self.party.id, self.game.mode)
 
-    def _swap(self, after: Party, *, and_delete: bool) -> bool:
-        before, mine, cap = self.party, self.device.owner, storage().cap
+    def _swap(self, after: Party, delete_from: str | None) -> bool:
+        before, cap = self.party, storage().cap
 
         def swap(connection: Connection) -> bool:
-            if (swapped := parties.swap(connection, before, after, cap)) and and_delete:
-                saved_games.delete(connection, mine, parties.id_on_shelf(before, mine))
+            if (swapped := parties.swap(connection, before, after, cap)) and delete_from:
+                game_id = parties.id_on_shelf(before, delete_from)
+                saved_games.delete(connection, delete_from, game_id)
             return swapped
 
         return storage().database.write(swap)

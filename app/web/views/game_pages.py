@@ -35,10 +35,10 @@ def game_blueprint(name: str, page: Page = table_page) -> Blueprint:
 
 
 def make_move(
-    mode: Mode, move: Move, allowed: Check = Rights.check_turn, *, merges: bool = False
+    mode: Mode, move: Move, allowed: Check = Rights.check_turn, *, combines: bool = False
 ) -> Response:
     """Apply the move to the game that the form names. See `CurrentGame.apply`."""
-    (playing := current.posted(mode)).apply(move, allowed, merges=merges)
+    (playing := current.posted(mode)).apply(move, allowed, combines=combines)
     return accepted(playing)
 
 

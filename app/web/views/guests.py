@@ -12,8 +12,9 @@ from app.party.devices import Device
 from app.party.invitation import CODE_LENGTH, read_code
 from app.party.party import Party
 from app.storage import parties
+from app.web import current
 from app.web.current.base import Gone
-from app.web.current.shared import GONE, SharedGame
+from app.web.current.shared import NO_LONGER_HERE, SharedGame
 from app.web.errors import status_of
 from app.web.forms import GuestForm, hidden_fields
 from app.web.game_view import GameView
@@ -48,13 +49,13 @@ def join(code: str) -> ResponseReturnValue:
         return _unknown(code)
     except Refused as refused:
         return _seats_page(invited, refused), status_of(refused)
-    invited.make_latest()
+    current.enter(invited)
     return to_page(invited)
 
 
 def _joined(party: Party, device: Device, code: str) -> Party:
     if party.invitation != code:  # The host has closed it just now.
-        raise Gone(GONE)
+        raise Gone(NO_LONGER_HERE)
     form, party = GuestForm().checked(), party.admit(device)
     if not party.has_seats_for(device):
         return party

@@ -4,10 +4,9 @@ from flask import redirect, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
-from app.game.errors import NotYours, Refused
+from app.game.errors import Refused
 from app.game.modes import Mode
 from app.party.party import Party
-from app.storage.parties import id_on_shelf
 from app.web import current, links
 from app.web.current.base import CurrentGame, PartyChange
 from app.web.forms import DeviceForm, SeatForm
@@ -20,14 +19,14 @@ from app.web.views.game_pages import game_blueprint
 
 def invitation_page(playing: CurrentGame, refused: Refused | None = None) -> str:
     """The table, if the game has not been shared."""
-    try:
-        party, device = playing.seating()
-    except NotYours:
+    if not (seating := playing.seating()):
         return table_page(playing, refused)
+    party, device = seating
     code = party.invitation
     link = code and links.for_other_phones(url_for("guests.seats", code=code))
-    values = {"party": party, "device": device, "link": link, "refused": refused}
-    return render("party/invite.html", PlayView(playing), **values)
+    own = current.own() if playing.rights.is_host else None
+    values = {"party": party, "device": device, "link": link, "own": own}
+    return render("party/invite.html", PlayView(playing), refused, **values)
 
 
 blueprint = game_blueprint("party", invitation_page)
@@ -85,11 +84,7 @@ def depart(mode: Mode) -> Response:
 
 @blueprint.post("/unshare")
 def unshare(mode: Mode) -> Response:
-    """The party ends, which leaves the game on the host's shelf. The host then takes it up."""
-    _, host = current.posted(mode).seating()
-    party, _ = _changed(mode, Party.end).seating()
-    current.look_again()
-    return to_page(current.resume(party.game.with_id(id_on_shelf(party, host.owner))))
+    return to_page(current.resume(current.posted(mode).unshare()))
 
 
 def _changed(mode: Mode, change: PartyChange) -> CurrentGame:

@@ -1,5 +1,7 @@
 """Past games: the shelf, and a finished game's own link."""
 
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -7,16 +9,18 @@ from flask import abort, current_app, redirect, render_template, request, url_fo
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
+from app.game import record
 from app.game.errors import BadRecord, NotYours, Refused, Stale
 from app.game.game import Game
 from app.party.devices import Device
-from app.party.party import Party
+from app.party.party import NOT_AT_THE_TABLE, Party
 from app.party.rights import FINAL
 from app.records.merged_names import MergedNames
 from app.storage import parties, saved_games, shelf
 from app.storage.copies import SavedGame
 from app.web import current, lobby_cookie, owner, slow_work
 from app.web.current import cookie
+from app.web.current.base import OUT_OF_DATE, Gone
 from app.web.current.shared import SharedGame
 from app.web.errors import status_of
 from app.web.game_view import GameView
@@ -77,9 +81,9 @@ def retry(game_id: str, turn: int, roll: int) -> ResponseReturnValue:
 @blueprint.post("/games/<id:game_id>/resume")
 def resume(game_id: str) -> ResponseReturnValue:
     try:
-        if shared := _shared(game_id):
+        if shared := _party_or_salvage(game_id):
             shared.change_party(partial(Party.resume, household=_household()))
-            shared.make_latest()
+            current.enter(shared)
             return to_page(shared)
         saved = _saved(game_id)
         if saved.owner != owner.key() or not saved.record:
@@ -94,18 +98,17 @@ def resume(game_id: str) -> ResponseReturnValue:
 @blueprint.post("/games/<id:game_id>/delete")
 def delete(game_id: str) -> ResponseReturnValue:
     """Doing it twice does no harm."""
+    is_own, mine = game_id == _own_id(), owner.key()
     try:
-        if shared := _shared(game_id):
-            shared.change_party(_without_this_shelf, and_delete=True)
-        else:
-            _check_may_delete(_saved(game_id))
-            storage().database.write(
-                partial(saved_games.delete, owner=owner.key(), game_id=game_id)
-            )
+        if not _delete_from_party(game_id, mine):
+            if _saved(game_id).owner != mine:
+                abort(404)
+            state = request.form.get("state")
+            storage().database.write(partial(_delete, mine=mine, game_id=game_id, shown=state))
     except Refused as refused:
         return games(refused), status_of(refused)
     storage().cap.reached = False
-    if game_id == cookie.own_game_id():
+    if is_own:
         cookie.forget_own_game()
     page = page_number()
     if page > 1 and not read(partial(_page, number=page))[0]:
@@ -137,11 +140,11 @@ def _listed(entry: shelf.Entry) -> Listed:
         )
     # Resume opens a save that is still waiting, so that is what the list shows.
     game = waiting.game if (waiting := storage().outbox.latest(entry.id)) else entry.game
-    here = entry.id == cookie.own_game_id()
+    here = entry.id == _own_id()
     return Listed(entry, GameView(game) if game else None, here, may_resume=True, may_delete=True)
 
 
-def _shared(game_id: str) -> SharedGame | None:
+def _party_or_salvage(game_id: str) -> SharedGame | None:
     """The game, if a party has it. One that is damaged first becomes an ordinary game."""
     if party_id := read(partial(parties.listed_as, game_id=game_id)):
         try:
@@ -152,22 +155,41 @@ def _shared(game_id: str) -> SharedGame | None:
     return None
 
 
-def _without_this_shelf(party: Party, device: Device) -> Party:
-    after = party.delete(device, household=_household())
-    _check_state_shown(party.game.over)
-    return after
+def _delete_from_party(game_id: str, mine: str) -> bool:
+    """False if no party has the game, as when it has just gone on to the rematch."""
+
+    def change(party: Party, device: Device) -> Party:
+        if parties.id_on_shelf(party, mine) != game_id:
+            raise Gone(OUT_OF_DATE)
+        after = party.delete(replace(device, owner=mine), household=_household())
+        _check_state(party.game.over, request.form.get("state"))
+        return after
+
+    with suppress(Gone):
+        if shared := _party_or_salvage(game_id):
+            shared.change_party(change, delete_from=mine)
+            return True
+    return False
 
 
-def _check_may_delete(saved: SavedGame) -> None:
-    if saved.owner != owner.key() or (saved.party and not saved.finished):
-        abort(404)
-    _check_state_shown(saved.finished)
+def _delete(connection: Connection, mine: str, game_id: str, shown: str | None) -> None:
+    """The row is checked under its lock, in case it is being finished or shared just now."""
+    if saved := saved_games.get(connection, game_id, lock=True):
+        if saved.party and not saved.finished:
+            raise NotYours(NOT_AT_THE_TABLE)
+        _check_state(saved.finished, shown)
+    saved_games.delete(connection, mine, game_id)
 
 
-def _check_state_shown(finished: bool) -> None:
+def _check_state(finished: bool, shown: str | None) -> None:
     """Nobody deletes a result because an old page showed its game as unfinished."""
-    if finished and request.form.get("state") == "unfinished":
+    if finished and shown == "unfinished":
         raise Stale("That game has been finished meanwhile, so it was not deleted.")
+
+
+def _own_id() -> str | None:
+    """The id that the device's own game has on the shelf."""
+    return own.saved_id if (own := current.own()) else None
 
 
 def _saved(game_id: str) -> SavedGame:
@@ -181,7 +203,7 @@ def _saved(game_id: str) -> SavedGame:
 
 def _readable(saved: SavedGame) -> Game:
     if not saved.game:
-        raise BadRecord("This game's record is damaged, or from a newer version of Tactics.")
+        raise BadRecord(record.UNREADABLE)
     return saved.game
 
 

@@ -52,7 +52,7 @@ def reseat(mode: Mode) -> Response:
         seats = read_seats(form.checked().rows_for(game.seats), skip_blank=False)
         return game.reseat(list(seats.values()))
 
-    return _change(mode, move, merges=bool(form.was_name.data))
+    return _change(mode, move, combines=bool(form.was_name.data))
 
 
 @blueprint.post("/join")
@@ -65,7 +65,7 @@ def leave(mode: Mode) -> Response:
     return _change(mode, lambda game: changes.leave(game, SeatForm().checked().seat.data))
 
 
-def _change(mode: Mode, change: Move, *, merges: bool = False) -> Response:
+def _change(mode: Mode, change: Move, *, combines: bool = False) -> Response:
     """Any player may make one, in or out of turn, but only to seats that are theirs to change."""
 
     def move(game: Game) -> Game:
@@ -73,4 +73,4 @@ def _change(mode: Mode, change: Move, *, merges: bool = False) -> Response:
         slow_work.prepare_solver(changed)
         return changed
 
-    return make_move(mode, move, Rights.check_plays, merges=merges)
+    return make_move(mode, move, Rights.check_plays, combines=combines)

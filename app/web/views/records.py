@@ -21,7 +21,7 @@ from app.web.errors import status_of
 from app.web.forms import RenameForm
 from app.web.storage import storage
 from app.web.views.past_games import addresses_of
-from app.web.views.shelf_pages import long_timeout, page_number, read, render, shelf_blueprint
+from app.web.views.shelf_pages import page_number, read, render, shelf_blueprint
 
 T = TypeVar("T")
 
@@ -30,17 +30,12 @@ blueprint = shelf_blueprint("records")
 
 @blueprint.get("/games.csv")
 def csv() -> Response:
-    queue, database, mine, timeout = (
-        slow_work.queue(),
-        storage().database,
-        owner.key(),
-        long_timeout(),
-    )
+    queue, database, mine = slow_work.queue(), storage().database, owner.key()
     storage().outbox.flush()
 
     def in_turn(work: Callable[[Connection], T]) -> T:
         with queue.running:
-            return database.read(work, timeout)
+            return database.read_long(work)
 
     def parts() -> Generator[bytes, None, None]:
         with queue.place():
@@ -64,7 +59,7 @@ def records(refused: Refused | None = None) -> str:
     names = read(MergedNames.of)
     with slow_work.in_turn():
         work = partial(stats.stats, names=names, page=page, mode=shown)
-        found = storage().database.read(work, long_timeout())
+        found = storage().database.read_long(work)
     if page > 1 and not found.players:
         abort(404)
     paging = {"page": page, "more": found.more, "shown": shown}
@@ -76,9 +71,7 @@ def records(refused: Refused | None = None) -> str:
 @blueprint.get("/stats/player")
 def player() -> str:
     name, names = read_name(request.args.get("name", "")), read(MergedNames.of)
-    found = storage().database.read(
-        partial(stats.own_games, names=names, name=name), long_timeout()
-    )
+    found = storage().database.read_long(partial(stats.own_games, names=names, name=name))
     for joker in {it.game.joker for it in found}:
         slow_work.await_solver(joker)
     with slow_work.in_turn():
@@ -101,9 +94,7 @@ def rename() -> ResponseReturnValue:
         old, new = read_name(form.old.data or ""), read_name(form.new.data or "")
         storage().outbox.flush()
         with slow_work.in_turn():
-            database.read(
-                partial(merged_names.check, owner=owner.key(), old=old, new=new), long_timeout()
-            )
+            database.read_long(partial(merged_names.check, owner=owner.key(), old=old, new=new))
     except Refused as refused:
         return records(refused), status_of(refused)
     database.write(partial(merged_names.add, owner=owner.key(), old=old, new=new))

@@ -31,11 +31,6 @@ def read(work: Callable[[Connection, str], T]) -> T:
     return database.read(lambda it: work(it, mine))
 
 
-def long_timeout() -> float:
-    """For work that grows with the shelf."""
-    return 4 * storage().database.timeout
-
-
 def render(template: str, **values: object) -> str:
     values = {"trouble": storage().fault, "current": current.peek()} | values
     return render_template(f"history/{template}.html", **values)

@@ -1,6 +1,7 @@
 """A shared game is one row with members, merged names are notes, and a game keeps its date."""
 
 import json
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -8,7 +9,6 @@ from alembic import op
 
 from app import clock
 from app.game import record
-from app.party.party import A_DAY, KEPT_FOR
 from app.storage.stamps import fork_id
 
 revision = "3"
@@ -77,8 +77,10 @@ def _stop_mirroring(connection: sa.Connection) -> None:
         moved_at = saved_at or clock.now()
         times = {
             "moved_at": moved_at,
-            "final_at": moved_at + A_DAY if game.over else None,
-            "expires_at": None if game.turns and not game.over else clock.now() + KEPT_FOR,
+            "final_at": moved_at + timedelta(days=1) if game.over else None,
+            "expires_at": None
+            if game.turns and not game.over
+            else clock.now() + timedelta(days=30),
         }
         connection.execute(parties.update().where(this), times)
         connection.execute(members.insert(), devices)
