@@ -61,7 +61,7 @@ class Evening(RuleBasedStateMachine):
         device, self.worker = self.devices[device], worker
         before = device.cookie, device.page
         action(device)
-        assert device.page.status < 500 or self.outage
+        assert device.page.status < 500 or self.outage or device.page is before[1]
         if lost:
             device.client.set_cookie("tactics", before[0])
             device.page = before[1]

@@ -47,6 +47,7 @@ class Phone:
     def join(self, invitation, seat=None):
         """With no seat, to watch."""
         self.page.goto(invitation)
+        self.pause()
         self.page.click(f".seat[value='{seat}']" if seat else "main > form:last-child button")
         self.page.wait_for_selector("[data-follows]")
 
