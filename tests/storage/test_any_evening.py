@@ -53,7 +53,10 @@ class Evening(RuleBasedStateMachine):
         session = signer(self.workers[0]).loads(device.cookie)
         if "party" not in session:
             return record.read_or_none(session["game"])
-        query = sa.select(parties.c.record).where(parties.c.id == session["party"][0])
+        return self.game_of(session["party"][0])
+
+    def game_of(self, party):
+        query = sa.select(parties.c.record).where(parties.c.id == party)
         return record.read_or_none(self.read(lambda it: it.scalar(query)))
 
     def act(self, device, worker, lost, action):
@@ -82,7 +85,8 @@ class Evening(RuleBasedStateMachine):
     def undo(self, device, worker, lost):
         def undo(device):
             if "data-undo" in device.open().response.text and device.move("undo").status == 200:
-                after = self.game_on(device)
+                # If the answer to sharing was lost, the cookie does not know of the party.
+                after = self.game_of(device.page.party) or self.game_on(device)
                 self.taken_back.add((after.turns, after.rolls))
 
         self.act(device, worker, lost, undo)
