@@ -35,6 +35,9 @@ def site(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def pseudo_language_here_too(monkeypatch):
     pseudo.install(monkeypatch.setattr)
+    pseudo.forget_words()
+    yield
+    pseudo.forget_words()
 
 
 def test_each_check_of_the_fit_names_a_state():

@@ -6,7 +6,7 @@ As a program, this is `tactics` with that in place of English.
 from babel.support import NullTranslations
 
 from app.cli.command import main
-from app.web import catalogues
+from app.web import catalogues, game_view, language
 
 
 class Bracketed(NullTranslations):
@@ -22,6 +22,12 @@ class Bracketed(NullTranslations):
 def install(set_attribute=setattr):
     real = catalogues.compiled
     set_attribute(catalogues, "compiled", lambda it: Bracketed() if it == "en" else real(it))
+
+
+def forget_words():
+    """A process remembers what it has put into English, so a change of English must clear that."""
+    for remembered in (language._markup, game_view._labels, game_view._die_label):
+        remembered.cache_clear()
 
 
 if __name__ == "__main__":
