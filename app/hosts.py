@@ -22,7 +22,7 @@ def host_name(text: str) -> str:
 
 def is_at_home(name: str) -> bool:
     one_word = name and "." not in name
-    return bool(one_word or name.endswith(_HOME_SUFFIXES) or _address(name)) or is_own_name(name)
+    return bool(one_word or name.endswith(_HOME_SUFFIXES) or _address(name)) or name in _own_names()
 
 
 def is_loopback(name: str) -> bool:
@@ -32,8 +32,9 @@ def is_loopback(name: str) -> bool:
     return name.rpartition(".")[2] == "localhost"
 
 
-def is_own_name(name: str) -> bool:
-    return name in _own_names()
+def is_named_after_this_machine(name: str) -> bool:
+    own = socket.gethostname().lower().partition(".")[0]
+    return name in (own + suffix for suffix in ("", *_HOME_SUFFIXES))
 
 
 def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -45,4 +46,5 @@ def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 @cache
 def _own_names() -> set[str]:
+    """Asked last, and never for a home address, since `getfqdn` can take 30 s on a Mac."""
     return {socket.gethostname().lower(), socket.getfqdn().lower()}

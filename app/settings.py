@@ -20,11 +20,18 @@ PACKAGE = Path(__file__).parent
 INSTALLED = (PACKAGE / "templates").is_dir()
 ROOT = PACKAGE if INSTALLED else PACKAGE.parent
 
+KEY_FILE = "secret_key"
+
 _SAFE_KEY_LENGTH = 32
-_MAX_GAMES = 50_000
 _THREADS = 4  # Of a WSGI server that has not said.
 # In seconds. docs/hosting.md says what each is for.
-_TIMES = {"PLAY_TIMEOUT": 0.2, "DATABASE_TIMEOUT": 5.0, "SAVE_RETRY": 2.0, "POLL_CACHE": 0.15}
+_TIMES = {
+    "PLAY_TIMEOUT": 0.2,
+    "DATABASE_TIMEOUT": 5.0,
+    "SAVE_RETRY": 2.0,
+    "POLL_CACHE": 0.15,
+    "ALERT_DELAY": 3.0,
+}
 
 log = logging.getLogger(__name__)
 
@@ -33,13 +40,18 @@ class BadSetting(Exception):
     """Stops the start. The message is one line, and says what is allowed."""
 
 
+def given(name: str, overrides: Mapping[str, Any]) -> Any:
+    """One setting as it was given, or an empty string."""
+    return overrides.get(name) or os.environ.get(f"TACTICS_{name}", "").strip()
+
+
+def instance_folder(overrides: Mapping[str, Any]) -> Path:
+    return Path(given("INSTANCE", overrides) or _default_instance()).expanduser().absolute()
+
+
 def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
     """Flask config from the environment. Makes the secret key on first start."""
-
-    def setting(name: str) -> Any:
-        return overrides.get(name) or os.environ.get(f"TACTICS_{name}", "").strip()
-
-    instance = Path(setting("INSTANCE") or _default_instance()).expanduser().absolute()
+    setting, instance = partial(given, overrides=overrides), instance_folder(overrides)
     key = setting("SECRET_KEY") or _stored_key(instance)
     if len(key) < _SAFE_KEY_LENGTH:
         log.warning("The secret key is short. Use %d random characters or more.", _SAFE_KEY_LENGTH)
@@ -62,13 +74,14 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
         "HOUSEHOLD": False,
         **overrides,
         "DATABASE_URL": setting("DATABASE_URL") or None,
-        "MAX_GAMES": number("MAX_GAMES", _MAX_GAMES),
+        "MAX_GAMES": number("MAX_GAMES", 0) if setting("MAX_GAMES") else None,
         "THREADS": number("THREADS", _THREADS),
         **{name: seconds(name, default) for name, default in _TIMES.items()},
         "INSTANCE": instance,
         "SECRET_KEY": key,
         "SECRET_KEY_FALLBACKS": old_keys,
         "SHELF_HOSTS": _host_names(setting("TRUSTED_HOSTS")),
+        "PUSH_HOSTS": _push_hosts(setting("PUSH_HOSTS")),
     }
     if isinstance(config.get("TRUSTED_HOSTS"), str):
         del config["TRUSTED_HOSTS"]  # To Flask, a list under this name shuts all others out.
@@ -84,12 +97,23 @@ def _host_names(setting: str | Iterable[str]) -> set[str]:
     return names
 
 
+def _push_hosts(setting: str | Iterable[str]) -> set[str]:
+    """Each is a name, with a port if only that one is allowed."""
+    text = setting if isinstance(setting, str) else ",".join(setting)
+    hosts = {
+        it.removeprefix("https://").rstrip("/") for it in re.findall(r"[^\s,;]+", text.lower())
+    }
+    if not all(re.fullmatch("[a-z0-9.-]+(:[0-9]+)?", host) for host in hosts):
+        raise BadSetting("TACTICS_PUSH_HOSTS takes whole host names, separated by commas.")
+    return hosts
+
+
 def _default_instance() -> Path:
     return platformdirs.user_data_path("tactics-dice", False) if INSTALLED else ROOT / "instance"
 
 
 def _stored_key(instance: Path) -> str:
-    path = instance / "secret_key"
+    path = instance / KEY_FILE
     try:
         if not path.exists():
             _make_key(path)

@@ -165,7 +165,7 @@ class Table:
     def ask(self, method: str, path: str, headers: dict[str, str], body: bytes = b"") -> Answer:
         headers["Cookie"] = "; ".join(map("=".join, self.cookies.items()))
         if body:
-            headers["Content-Type"] = "application/x-www-form-urlencoded"
+            headers.setdefault("Content-Type", "application/x-www-form-urlencoded")
         status, answer, data = self.send(method, path, headers, body)
         for name, value in answer:
             if name == "Set-Cookie":

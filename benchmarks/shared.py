@@ -126,9 +126,11 @@ def run() -> None:
             polls = [pool.submit(follow, device) for device in devices]
             played = [pool.submit(play, table) for table in tables]
         busy = (cpu_seconds(process) - cpu) / (SECONDS + 2)
-    errors = sum(bool(each.exception()) for each in (*polls, *played))
+    errors = [repr(each.exception()) for each in (*polls, *played) if each.exception()]
+    for error in set(errors):
+        print(f"  {error}")
     timings = [it for each in played if not each.exception() for it in each.result()]
-    report(f"{TABLES} tables at {busy:.0%} of a core: errors and lost moves", str(errors), "0")
+    report(f"{TABLES} tables at {busy:.0%} of a core: errors and lost moves", str(len(errors)), "0")
     for what, seconds, target in zip(
         ("a move", "until the other three show it"),
         zip(*timings, strict=True),

@@ -1,3 +1,4 @@
+import gc
 import os
 import pickle
 from functools import cache
@@ -11,6 +12,7 @@ from app import coach, create_app
 from app import settings as app_settings
 from app.web import slow_work, storage
 from tests.support.postgres import Postgres, find_programs
+from tests.support.push import PushService
 from tests.support.server import KEY, PATIENT, Server
 from tests.support.visitor import Visitor, signer
 
@@ -22,6 +24,12 @@ settings.register_profile(
 )
 settings.register_profile("long", settings.get_profile("quick"), max_examples=10_000)
 settings.load_profile("quick")
+
+# Parsed pages are many small objects, and by default the collector walks them again and again.
+gc.set_threshold(50_000)
+
+# NumPy's spare threads would spin on the core that another worker needs.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 # A developer's own settings must never point a test at real games.
 for name in [name for name in os.environ if name.startswith("TACTICS_")]:
@@ -134,6 +142,15 @@ def postgres():
     server.start()
     yield server
     server.remove()
+
+
+@pytest.fixture
+def push_service(tmp_path, monkeypatch):
+    service = PushService(tmp_path)
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(service.certificate))
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    yield service
+    service.close()
 
 
 @pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])

@@ -4,7 +4,6 @@ import contextlib
 import ipaddress
 import logging
 import os
-import re
 import signal
 import sys
 
@@ -12,7 +11,7 @@ import click
 import segno
 
 from app import create_app
-from app.cli import server
+from app.cli import options, scores, server
 from app.lan import EVERYWHERE, home_addresses
 from app.settings import BadSetting
 
@@ -24,25 +23,20 @@ def _check_proxy(_context: object, _option: object, value: str | None) -> str | 
         raise click.BadParameter("give the proxy's IP address, or * for any.") from None
 
 
-def _check_prefix(_context: object, _option: object, value: str) -> str:
-    if not re.fullmatch(r"(/[A-Za-z0-9_~.-]+)*/?", value):
-        raise click.BadParameter("give a path of letters, digits, - and _, like /dice.")
-    return value.rstrip("/")
-
-
-@click.command(context_settings={"auto_envvar_prefix": "TACTICS"})
+@click.group(invoke_without_command=True, context_settings={"auto_envvar_prefix": "TACTICS"})
+@click.version_option(package_name="tactics-dice", prog_name="Tactics", allow_from_autoenv=False)
 @click.option("--host", help="Address to listen on.  [default: 127.0.0.1]")
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: the first free from 5000]")
-@click.option("--instance", metavar="DIR", help="Folder for the secret key and past games.")
+@options.instance
 @click.option("--lan", is_flag=True, help="Let phones on the home network play; show a QR code.")
 @click.option("--public", is_flag=True, help="Give each browser its own shelf of past games.")
 @click.option(
     "--trusted-proxy", metavar="IP", callback=_check_proxy, help="Believe its X-Forwarded headers."
 )
-@click.option(
-    "--url-prefix", metavar="PATH", default="", callback=_check_prefix, help="Serve under PATH."
-)
-def serve(
+@options.url_prefix
+@click.pass_context
+def tactics(
+    context: click.Context,
     host: str | None,
     port: int | None,
     instance: str | None,
@@ -51,9 +45,14 @@ def serve(
     trusted_proxy: str | None,
     url_prefix: str,
 ) -> None:
-    """Serve Tactics, the five-dice game. Any option can also be set as TACTICS_OPTION."""
+    """With no command, serve Tactics, the five-dice game.
+
+    Any option can also be set as TACTICS_OPTION.
+    """
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("alembic").setLevel(logging.WARNING)
+    if context.invoked_subcommand:
+        return
     host = host or (EVERYWHERE if lan else "127.0.0.1")
     with server.listen(host, port) as listener:
         app = create_app(
@@ -71,6 +70,8 @@ def serve(
             for stop in (signal.SIGTERM, signal.SIGINT):
                 signal.signal(stop, signal.default_int_handler)
             announce(host, listener.getsockname()[1], url_prefix, lan=lan, public=public)
+            click.echo(f"The games are kept in {storage.database.place}")
+            click.echo("Press Ctrl-C to stop.")
             server.run(app, listener, trusted_proxy, url_prefix)
     storage.close()
     if storage.database.is_stuck:
@@ -97,13 +98,14 @@ def announce(host: str, port: int, prefix: str, *, lan: bool, public: bool) -> N
         click.echo("Each browser has its own shelf of past games.")
     else:
         click.echo("Everyone who can reach it shares one shelf of past games (see --public).")
-    click.echo("Press Ctrl-C to stop.")
 
 
 def main() -> None:
-    """Run the command. Whatever stops the start is told in one line."""
+    """Run the command. Whatever stops it is told in one line."""
+    for command in (scores.backup, scores.restore, scores.shelf_link):
+        tactics.add_command(command)
     try:
-        serve.main(standalone_mode=False)
+        tactics.main(standalone_mode=False)
     except click.ClickException as error:
         sys.exit(error.format_message())
     except BadSetting as error:

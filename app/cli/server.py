@@ -12,6 +12,7 @@ from waitress import wasyncore
 from waitress.server import create_server
 
 from app.settings import BadSetting
+from app.web.security import MAX_UPLOAD
 
 if TYPE_CHECKING:
     from _typeshed.wsgi import WSGIApplication
@@ -77,7 +78,7 @@ def run(
         threads=THREADS,
         connection_limit=connection_limit(),
         # Well above the app's own limit, so that the app gets to explain an honest mistake.
-        max_request_body_size=4 * 1024 * 1024,
+        max_request_body_size=4 * MAX_UPLOAD,
         max_request_header_size=64 * 1024,
         outbuf_high_watermark=1024 * 1024,  # What it buffers of a long answer, such as the CSV.
         **proxy,

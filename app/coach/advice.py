@@ -2,14 +2,16 @@
 
 from typing import Literal, NamedTuple
 
+from app.coach.mistakes import COSTLY, Mistake
 from app.coach.position import Option, Position
 from app.coach.reasons import Aims, Grounds, aims, grounds
-from app.coach.review import COSTLY, Miss, Step, review_of
+from app.coach.review import Step, review_of
 from app.game.dice import Dice
 from app.game.game import Game
 from app.game.scoring import Box
 
-Grade = Literal["best", "close", "costly"]
+Choice = tuple[Box | None, Dice]
+"""A box to fill, or with none, the faces to keep."""
 
 _SHOWN = 3
 _WORTH_A_WORD = 5  # Points.
@@ -17,40 +19,40 @@ _WORTH_A_WORD = 5  # Points.
 
 class Rated(NamedTuple):
     option: Option
-    behind: float  # The best move, in points.
+    mistake: Mistake | None
     aims: Aims | None  # For a keep.
 
 
 class Advice(NamedTuple):
     moves: list[Rated]  # The best few, best first.
     grounds: Grounds | None  # If the best is a box.
-    bonus: int | None  # Without which another move would be best.
 
 
 class Verdict(NamedTuple):
-    grade: Grade
     tried: Rated
+    played: Rated  # The move that was made in the game.
     advice: Advice
+
+    @property
+    def grade(self) -> Literal["best", "close", "costly"]:
+        mistake = self.tried.mistake
+        return "best" if not mistake else "close" if mistake.weight < COSTLY else "costly"
 
 
 def advise(game: Game) -> Advice:
     return _advice(Position(game))
 
 
-def judge(game: Game, box: Box | None, keep: Dice) -> Verdict:
-    """Of filling that box, or with none, of rolling with those faces kept."""
+def judge(game: Game, tried: Choice, played: Choice) -> Verdict:
     position = Position(game)
-    tried = position.option(box, keep)
-    miss = Miss.of(position, tried)
-    grade: Grade = "best" if not miss else "close" if miss.weight < COSTLY else "costly"
-    return Verdict(grade, _rated(position, tried), _advice(position))
+    try_, in_game = (_rated(position, position.option(*it)) for it in (tried, played))
+    return Verdict(try_, in_game, _advice(position))
 
 
-def slip(game: Game, seat: int) -> tuple[Step, Miss] | None:
+def slip(game: Game, seat: int) -> Step | None:
     """The worst choice of this seat's last turn, if it is worth a word."""
     review = review_of(game, seat, first_round=max(game.played[seat], 1))
-    misses = ((step, review.misses[step]) for step in review.mistakes)
-    return next((it for it in misses if it[1].weight >= _WORTH_A_WORD), None)
+    return next((step for step in review.mistakes if step.weight >= _WORTH_A_WORD), None)
 
 
 def _advice(position: Position) -> Advice:
@@ -58,10 +60,9 @@ def _advice(position: Position) -> Advice:
     return Advice(
         [_rated(position, option) for option in position.options[:_SHOWN]],
         grounds(position, best) if best.move.box else None,
-        position.deciding_bonus and position.deciding_bonus[0],
     )
 
 
 def _rated(position: Position, option: Option) -> Rated:
-    behind = position.options[0].points - option.points
-    return Rated(option, behind, None if option.move.box else aims(position, option.move.keep))
+    mistake = Mistake.of(option, position.options[0])
+    return Rated(option, mistake, None if option.move.box else aims(position, option.move.keep))

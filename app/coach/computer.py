@@ -1,10 +1,11 @@
-"""Computer players. They choose from the card and the dice on the table, and see nothing else."""
+"""Computer players. They choose from the cards and the dice on the table, and see nothing else."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from app.coach.moves import Outlook
+from app.coach.position import Position
 from app.game import scoring
 from app.game.card import Card
 from app.game.dice import Dice, DiceSource, positions_of
@@ -25,23 +26,30 @@ _ANY_FACE = {Box.THREE_KIND, Box.FOUR_KIND, Box.FULL_HOUSE, Box.FIVE_KIND}
 
 def play_turn(game: Game, source: DiceSource) -> Game:
     """Play the turn of a computer's seat to its end, from wherever it stands."""
-    choose = _player(game.player.kind, game.card)
+    choose = _player(game)
     persons_holds = game.held  # Undo reaches back over this turn, and brings them back.
     if not game.rolls:
         game = game.roll(source)
-    while not isinstance(choice := choose(game.dice, game.rolls_left), Box):
+    while not isinstance(choice := choose(game), Box):
         game = game.roll(source, positions_of(game.dice, choice))
     return replace(game.score(choice), held=persons_holds)
 
 
-def _player(kind: Kind, card: Card) -> Callable[[Dice, int], Choice]:
-    if kind == Kind.PERFECT:
-        return partial(_perfect, Outlook(card))
-    return partial(_sharp if kind == Kind.SHARP else _casual, card)
+def _player(game: Game) -> Callable[[Game], Choice]:
+    if game.player.kind == Kind.PERFECT:
+        return _perfect_at_the_end if game.last_round else partial(_perfect, Outlook(game.card))
+    level = _sharp if game.player.kind == Kind.SHARP else _casual
+    return lambda now: level(game.card, now.dice, now.rolls_left)
 
 
-def _perfect(outlook: Outlook, dice: Dice, rolls_left: int) -> Choice:
-    best = outlook.moves(dice, rolls_left)[0]
+def _perfect(outlook: Outlook, game: Game) -> Choice:
+    best = outlook.moves(game.dice, game.rolls_left)[0]
+    return best.box or best.keep
+
+
+def _perfect_at_the_end(game: Game) -> Choice:
+    """As the hint does, it plays for the win once this turn decides that."""
+    best = Position(game).options[0].move
     return best.box or best.keep
 
 

@@ -14,11 +14,10 @@ from app.game.dice import Dice
 from app.game.game import ROUNDS, Game
 from app.game.scoring import BOXES, FIVE_KIND_BONUS, UPPER_BONUS, UPPER_TARGET, Box
 
-NOTICEABLE = 0.05  # Points. Moves that differ by less are as good as each other.
+SAME_CHANCE = 1e-9
 _BONUSES = (FIVE_KIND_BONUS, UPPER_BONUS)
 _DECIDES = 0.25  # Points by which another move must lead, for a bonus to be named as the reason.
 _NOISE = 3e-4
-_SAME_CHANCE = 1e-9
 _WIN = 1e6  # A win in points, where both count and the win comes first.
 
 
@@ -61,19 +60,13 @@ class Position:
         ]
         if (
             self._wins is not None
-            and np.ptp(wins := self._valued(moves, self._wins)[:, 0].tolist()) > _SAME_CHANCE
+            and np.ptp(wins := self._valued(moves, self._wins)[:, 0].tolist()) > SAME_CHANCE
         ):
             options = [it._replace(wins=chance) for it, chance in zip(options, wins, strict=True)]
         return sorted(options, key=lambda it: (-round(it.wins or 0, 9), -round(it.points, 4)))
 
     def option(self, box: Box | None, keep: Dice) -> Option:
         return next(it for it in self.options if (it.move.box, it.move.keep) == (box, keep))
-
-    def is_best(self, option: Option) -> bool:
-        best = self.options[0]
-        if best.wins is not None and option.wins is not None:
-            return best.wins - option.wins < _SAME_CHANCE
-        return best.points - option.points < NOTICEABLE
 
     def endings(self, keep: Dice) -> list[Ending]:
         """Each roll that the turn may end on after this keep, with perfect play from there."""

@@ -26,8 +26,12 @@ class Played(NamedTuple):
     review: Review
 
     @property
-    def luck(self) -> float:
-        return sum(step.luck for step in self.review.own_steps)
+    def lost_per_turn(self) -> float:
+        return self.review.lost / self.review.own_turns
+
+    @property
+    def luck_per_turn(self) -> float:
+        return self.review.own_luck / self.review.own_turns
 
 
 class Weakness(NamedTuple):
@@ -47,10 +51,10 @@ def weakness(games: Sequence[Played]) -> Weakness | None:
     cases: dict[Fault, list[tuple[Played, Step]]] = {}
     for each in games:
         for step in each.review.mistakes:
-            cases.setdefault(_fault(each.review, step), []).append((each, step))
+            cases.setdefault(_fault(step), []).append((each, step))
 
     def cost(case: tuple[Played, Step]) -> float:
-        return case[0].review.misses[case[1]].points
+        return case[1].lost
 
     found = (
         Weakness(fault, sum(map(cost, its)), len(its), *max(its, key=cost))
@@ -59,8 +63,9 @@ def weakness(games: Sequence[Played]) -> Weakness | None:
     return max(found, key=lambda it: it.cost, default=None)
 
 
-def _fault(review: Review, step: Step) -> Fault:
-    chosen, better = step.chosen, review.misses[step].move
+def _fault(step: Step) -> Fault:
+    assert step.mistake
+    chosen, better = step.chosen, step.mistake.better
     if chosen.box and better.box:
         return Fault.SPENT_CHANCE if chosen.box == Box.CHANCE else Fault.WRONG_BOX
     if chosen.box or better.box:

@@ -10,7 +10,17 @@ from app.coach.position import Ending, Option, Position
 from app.game import scoring
 from app.game.card import Card
 from app.game.dice import POSITIONS, Dice
-from app.game.scoring import FIVE_KIND_BONUS, FIVES_ALIKE, LOWER, UPPER, Box
+from app.game.scoring import (
+    BOXES,
+    FIVE_KIND_BONUS,
+    FIVES_ALIKE,
+    FIXED_POINTS,
+    LOWER,
+    UPPER,
+    UPPER_BONUS,
+    UPPER_TARGET,
+    Box,
+)
 
 ON_COURSE = 3  # Three of each face make 63.
 _LONG_SHOT, _UNLIKELY = 0.05, 0.15
@@ -23,6 +33,7 @@ class Goal(NamedTuple):
     box: Box | None
     at_least: int = 0  # For an upper box: how many of its face.
     bonus: int = 0  # That reaching it earns.
+    toward_bonus: bool = False  # Whether it is wanted as a step to the upper bonus.
 
 
 class _Hope(NamedTuple):
@@ -44,16 +55,27 @@ class Grounds(NamedTuple):
     """Why a box is the one to fill."""
 
     why: Literal[
-        "wins", "ties", "bonus", "saves", "leaves", "stop", "only", "cheapest", "pays_most"
+        "wins",
+        "ties",
+        "earns_bonus",
+        "nears_bonus",
+        "saves_for_bonus",
+        "saves",
+        "stop",
+        "only",
+        "last",
+        "cheapest",
+        "pays_most",
     ]
-    figure: float = 0  # The bonus, or the points by which it beats the other move.
-    other: Box | None = None  # That stays open.
+    ahead: float = 0  # The points by which it beats the other move.
+    other: Box | None = None  # The box that it leaves open, or the next best.
 
 
 def aims(position: Position, keep: Dice) -> Aims:
     card, endings = position.game.card, position.endings(keep)
     points = sum(it.chance * it.gain for it in endings)
-    for_100 = (position.deciding_bonus or (0,))[0] == FIVE_KIND_BONUS
+    deciding = position.deciding_bonus and position.deciding_bonus[0]
+    for_100 = deciding == FIVE_KIND_BONUS
     hopes = _hopes(card, keep, endings)
     likely = [it for it in hopes if it.chance >= _LONG_SHOT or (for_100 and not it.goal.box)]
     if not (hopes := likely or hopes[:1]) or _is_sure(card, keep, hopes[0].goal.box):
@@ -67,7 +89,11 @@ def aims(position: Position, keep: Dice) -> Aims:
     ]
     met = set[Dice]().union(*(_rolls_that_meet(card, it.goal) for it in named))
     fallback = _most_often_in([it for it in endings if it.dice not in met])
+    if fallback in FIXED_POINTS and not _is_sure(card, keep, fallback):
+        fallback = None  # A straight that may not come is nothing to fall back on.
     goals = sorted(((it.goal, it.chance) for it in named), key=lambda it: -it[1])
+    if deciding == UPPER_BONUS and keep == position.options[0].move.keep:
+        goals = _toward_bonus(card, keep, goals)
     return Aims(goals, None if fallback == first.goal.box else fallback, None, points)
 
 
@@ -78,18 +104,63 @@ def grounds(position: Position, option: Option) -> Grounds:
     before, after, offers = game.card, game.card.fill(game.dice, box), game.card.offers(game.dice)
     if game.last_turn and game.lead is not None and (share := game.share_of_win(after.total)):
         return Grounds("wins" if share == 1 else "ties")
-    if bonus := after.upper_bonus - before.upper_bonus:
-        return Grounds("bonus", bonus)
+    if before.bonuses(game.dice, box).upper:
+        return Grounds("earns_bonus")
+    if for_bonus := _grounds_in_upper_bonus(position, box):
+        return for_bonus
     if offers[greedy := max(offers, key=offers.__getitem__)] > offers[box]:
         return Grounds("saves", option.points - position.option(greedy, ()).points, greedy)
-    if position.deciding_bonus and (other := position.deciding_bonus[1].box):
-        return Grounds("leaves", other=other)
-    if keeps := [it for it in position.options if not it.move.box]:
+    # Nobody would roll a +100 away, so there it is the choice of box that needs explaining.
+    keeps = [it for it in position.options if not it.move.box]
+    if keeps and not scoring.five_kind_bonus(game.dice, before.written):
         return Grounds("stop", option.points - max(it.points for it in keeps))
     if len(offers) == 1:
-        return Grounds("only")
-    lead = option.points - position.options[1].points
-    return Grounds("pays_most" if offers[box] else "cheapest", lead)
+        return Grounds("last" if len(after.written) == len(BOXES) else "only")
+    second = next(it for it in position.options[1:] if it.move.box)
+    if not offers[box]:
+        return Grounds("cheapest")
+    if not (other := second.move.box) or not offers[other]:
+        return Grounds("pays_most")
+    return Grounds("pays_most", option.points - second.points, other)
+
+
+def _grounds_in_upper_bonus(position: Position, box: Box) -> Grounds | None:
+    """If another move would be best without the +35, and a player can see how this one helps it."""
+    if not position.deciding_bonus or position.deciding_bonus[0] != UPPER_BONUS:
+        return None
+    card, other = position.game.card, position.deciding_bonus[1].box
+    offers = card.offers(position.game.dice)
+    if other and other in UPPER:
+        spoils = not _is_a_step_to_bonus(card, other, offers[other])
+        return Grounds("saves_for_bonus", other=other) if spoils else None
+    nears = box in UPPER and _is_a_step_to_bonus(card, box, offers[box])
+    return Grounds("nears_bonus") if nears else None
+
+
+def _toward_bonus(
+    card: Card, keep: Dice, goals: list[tuple[Goal, float]]
+) -> list[tuple[Goal, float]]:
+    """These goals, with the first that is a step to the +35 marked."""
+    if any(goal.bonus for goal, _ in goals):
+        return goals
+    for nth, (goal, chance) in enumerate(goals):
+        if goal.box in UPPER:
+            face = _face(goal.box)
+            still_needed = card.upper_sum + keep.count(face) * face < UPPER_TARGET
+            if still_needed and _is_a_step_to_bonus(card, goal.box, goal.at_least * face):
+                return [*goals[:nth], (goal._replace(toward_bonus=True), chance), *goals[nth + 1 :]]
+    return goals
+
+
+def _is_a_step_to_bonus(card: Card, box: Box, points: int) -> bool:
+    """Whether these points are three of the face, or leave only that to get in each other box."""
+    to_come = sum(ON_COURSE * _face(it) for it in UPPER if it != box and it not in card.written)
+    on_course = card.upper_sum + points + to_come >= UPPER_TARGET
+    return points >= ON_COURSE * _face(box) or (points > 0 and on_course)
+
+
+def _face(box: Box) -> int:
+    return UPPER.index(box) + 1
 
 
 def _hopes(card: Card, keep: Dice, endings: list[Ending]) -> list[_Hope]:
@@ -119,8 +190,10 @@ def _is_for_five_alike(card: Card, ending: Ending) -> bool:
 
 def _helps(keep: Dice, box: Box | None) -> bool:
     """A turn can end well in a box that these dice were not kept for."""
+    if not box:
+        return len(set(keep)) <= 1
     if box in UPPER:
-        return not keep or UPPER.index(box) + 1 in keep
+        return not keep or _face(box) in keep
     return box not in (Box.SMALL_STRAIGHT, Box.LARGE_STRAIGHT) or len(set(keep)) == len(keep)
 
 
@@ -134,11 +207,12 @@ def _goal(card: Card, keep: Dice, box: Box | None, good: list[Ending]) -> Goal:
     """In an upper box: as many as earn its bonus, or stay on course for it, or make a good turn."""
     if box not in UPPER:
         return Goal(box, bonus=0 if box else scoring.five_kind_bonus(good[0].dice, card.written))
-    face = UPPER.index(box) + 1
+    face = _face(box)
+    in_hand = scoring.upper_bonus(card.upper_sum + keep.count(face) * face)
 
     def goal_of(many: int) -> Goal:
         many = min(max(many, keep.count(face) + 1), len(POSITIONS))
-        return Goal(box, many, scoring.upper_bonus(card.upper_sum + many * face) - card.upper_bonus)
+        return Goal(box, many, scoring.upper_bonus(card.upper_sum + many * face) - in_hand)
 
     fewest = min(ending.dice.count(face) for ending in good)
     within_reach = map(goal_of, range(fewest, len(POSITIONS)))
@@ -156,7 +230,7 @@ def _rolls_that_meet(card: Card, goal: Goal) -> frozenset[Dice]:
 
 @cache
 def _usual_rolls(box: Box, at_least: int) -> frozenset[Dice]:
-    fewest = at_least * (UPPER.index(box) + 1) if at_least else 1
+    fewest = at_least * _face(box) if at_least else 1
     return frozenset(dice for dice in ROLLS if scoring.usual_points(dice)[box] >= fewest)
 
 

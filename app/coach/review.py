@@ -3,20 +3,18 @@
 For a card with open boxes, the total that it was heading for stands in that sum.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
+from app.coach.mistakes import COSTLY, NOTICEABLE, Mistake
 from app.coach.moves import Move, Outlook
-from app.coach.position import NOTICEABLE, Option, Position
+from app.coach.position import Option, Position
 from app.coach.tables import table_for
 from app.game.card import Card
-from app.game.dice import Dice, faces_at
 from app.game.game import Game
 from app.game.turn import MAX_ROLLS, Roll, Turn
-
-COSTLY = 2.0  # Points. A mistake that costs less was close.
 
 
 class Step(NamedTuple):
@@ -27,37 +25,22 @@ class Step(NamedTuple):
     roll: Roll
     luck: float
     chosen: Move
-    best: Move
+    cost: float  # Of the expected total of all thirteen rounds.
+    mistake: Mistake | None
 
     @property
-    def cost(self) -> float:
-        return max(self.best.worth - self.chosen.worth, 0)
-
-    @property
-    def was_mistake(self) -> bool:
-        return self.cost >= NOTICEABLE
-
-
-class Miss(NamedTuple):
-    """The better move, and what was lost by not making it."""
-
-    move: Move
-    points: float
-    wins: float = 0  # Of the chance of winning, on the game's last turn.
-
-    @classmethod
-    def of(cls, position: Position, chosen: Option) -> "Miss | None":
-        if position.is_best(chosen):
-            return None
-        best = position.options[0]
-        return cls(
-            best.move, max(best.points - chosen.points, 0), (best.wins or 0) - (chosen.wins or 0)
-        )
+    def lost(self) -> float:
+        """The points that a mistake cost."""
+        return self.mistake.points if self.mistake else 0
 
     @property
     def weight(self) -> float:
-        """In points, or in points of the chance of winning where that was at stake."""
-        return 100 * self.wins or self.points
+        return self.mistake.weight if self.mistake else 0
+
+    @property
+    def for_the_end(self) -> float:
+        """The part of `cost` that was rightly given up, since the game was about to end."""
+        return self.cost - self.lost if self.cost >= NOTICEABLE else 0
 
 
 @dataclass(frozen=True)
@@ -67,10 +50,10 @@ class Review:
     total: int
     expected: list[float]  # The expected final total at the start, and after each round.
     steps: list[Step]  # Empty with real dice, whose holds the game never saw.
-    cards: tuple[Card, ...] = ()  # At the start, and after each round.
-    turns: tuple[int, ...] = ()  # For each round, the number of its turn in the game, from 0.
-    by_computer: frozenset[int] = frozenset()  # The rounds that the computer played.
-    misses: Mapping[Step, Miss] = field(default_factory=dict)
+    cards: tuple[Card, ...]  # At the start, and after each round.
+    turns: tuple[int, ...]  # For each round, the number of its turn in the game, from 0.
+    by_computer: frozenset[int]  # The rounds that the computer played.
+    own_rounds: frozenset[int]  # Those that a person played with no hint.
 
     @property
     def luck(self) -> float:
@@ -82,23 +65,25 @@ class Review:
 
     @property
     def own_steps(self) -> list[Step]:
-        """Those that a person chose."""
-        return [step for step in self.steps if step.round not in self.by_computer]
+        return [step for step in self.steps if step.round in self.own_rounds]
 
     @property
     def own_turns(self) -> int:
         return len({step.round for step in self.own_steps})
 
     @property
+    def own_luck(self) -> float:
+        return sum(step.luck for step in self.own_steps)
+
+    @property
     def mistakes(self) -> list[Step]:
-        """A person's, the costliest first."""
-        mistakes = (step for step in self.own_steps if step in self.misses)
-        return sorted(mistakes, key=lambda step: -self.misses[step].weight)
+        """Among a person's own steps, the costliest first."""
+        return sorted((it for it in self.own_steps if it.mistake), key=lambda it: -it.weight)
 
     @property
     def lost(self) -> float:
         """The points that those cost."""
-        return sum(self.misses[step].points for step in self.mistakes)
+        return sum(step.lost for step in self.own_steps)
 
     @property
     def costliest(self) -> list[Step]:
@@ -106,17 +91,11 @@ class Review:
 
     @property
     def costly(self) -> list[Step]:
-        return [step for step in self.mistakes if self.misses[step].weight >= COSTLY]
+        return [step for step in self.mistakes if step.weight >= COSTLY]
 
     @property
     def for_the_end(self) -> float:
-        """The part of `cost` that was no mistake, since the game was about to end."""
-        spared = (
-            step.cost - self.misses[step].points if step in self.misses else step.cost
-            for step in self.steps
-            if step.was_mistake
-        )
-        return max(sum(spared), 0)
+        return max(sum(step.for_the_end for step in self.steps), 0)
 
 
 def review_game(game: Game) -> list[Review]:
@@ -128,22 +107,14 @@ def review_of(game: Game, seat: int, first_round: int = 1) -> Review:
     """With steps only from that round on."""
     turns = game.turns_of(seat)
     numbers = tuple(number for number, each in enumerate(game.seats_of_turns) if each == seat)
-    cards = list(accumulate(turns, _fill, initial=Card(game.joker)))
+    cards = tuple(accumulate(turns, _fill, initial=Card(game.joker)))
     expected = list(map(table_for(game.joker).worth, cards))
     steps: list[Step] = []
     for index in range(first_round - 1, 0 if game.real_dice else len(turns)):
-        steps += _steps(index + 1, turns[index], Outlook(cards[index]), expected[index])
-    misses = {}
-    for step in steps:
-        if step.round == game.rounds:  # Here the end of the game counts, and not only points.
-            position = Position(game.as_it_stood(numbers[-1], step.number))
-            miss = Miss.of(position, position.option(step.chosen.box, step.chosen.keep))
-        else:
-            miss = Miss(step.best, step.cost) if step.was_mistake else None
-        if miss:
-            misses[step] = miss
+        steps += _steps(game, numbers[index], cards[index], expected[index])
     by_computer = frozenset(number for number, turn in enumerate(turns, 1) if turn.by_computer)
-    return Review(cards[-1].total, expected, steps, tuple(cards), numbers, by_computer, misses)
+    own = game.own_rounds(seat)
+    return Review(cards[-1].total, expected, steps, cards, numbers, by_computer, own)
 
 
 def played_best(game: Game, reviews: list[Review]) -> list[int]:
@@ -162,13 +133,18 @@ def _fill(card: Card, turn: Turn) -> Card:
     return card.fill(turn.dice, turn.box)
 
 
-def _steps(round_: int, turn: Turn, outlook: Outlook, worth: float) -> Iterator[Step]:
-    rolls = turn.rolls
-    for number, roll in enumerate(rolls, 1):
+def _steps(game: Game, turn: int, card: Card, worth: float) -> Iterator[Step]:
+    """Those of one turn, which began with that card and that expected total."""
+    round_, outlook = len(card.written) + 1, Outlook(card)
+    choices = zip(game.turns[turn].rolls, game.turns[turn].choices, strict=True)
+    for number, (roll, made) in enumerate(choices, 1):
         moves = outlook.moves(roll.dice, MAX_ROLLS - number)
-        made: tuple[object, Dice] = (turn.box, ())
-        if number < len(rolls):
-            made = (None, faces_at(roll.dice, rolls[number].kept))
-        chosen = next(move for move in moves if (move.box, move.keep) == made)
-        yield Step(round_, number, roll, moves[0].worth - worth, chosen, moves[0])
+        best, chosen = moves[0], next(move for move in moves if (move.box, move.keep) == made)
+        if round_ == game.rounds:  # Here the end of the game counts, and not only points.
+            position = Position(game.as_it_stood(turn, number))
+            mistake = Mistake.of(position.option(*made), position.options[0])
+        else:
+            mistake = Mistake.of(Option(chosen, chosen.worth), Option(best, best.worth))
+        cost = max(best.worth - chosen.worth, 0)
+        yield Step(round_, number, roll, best.worth - worth, chosen, cost, mistake)
         worth = chosen.worth

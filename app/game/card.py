@@ -26,6 +26,11 @@ _MOST = {box: FIXED_POINTS.get(box, max(map(sum, _BEST_ROLLS))) for box in BOXES
 _FILLED = Message("That box is already filled. Pick an open one.")
 
 
+class Bonuses(NamedTuple):
+    five_kind: int
+    upper: int
+
+
 class Card(NamedTuple):
     joker: Joker
     written: Points = MappingProxyType({})
@@ -81,6 +86,13 @@ class Card(NamedTuple):
 
     def fill(self, dice: Dice, box: Box) -> "Card":
         return self.fill_all([(dice, box)])
+
+    def bonuses(self, dice: Dice, box: Box) -> Bonuses:
+        """What these dice would earn in this box, on top of its points."""
+        after = self.fill(dice, box)
+        return Bonuses(
+            after.five_kind_bonus - self.five_kind_bonus, after.upper_bonus - self.upper_bonus
+        )
 
     def fill_all(self, entries: Iterable[tuple[Dice, Box]]) -> "Card":
         """The card after these turns, in order. Raises IllegalMove at a filled or barred box."""

@@ -4,15 +4,19 @@ from typing import Any
 
 from app.game.errors import IllegalMove
 from app.game.game import NO_SUCH_SEAT, Game
-from app.game.names import name_key
-from app.game.seats import Seat
+from app.game.seats import Seat, seat_named
 
 
 def join(game: Game, newcomer: Seat) -> Game:
-    """Seat a latecomer last, or bring back the one of that name who left."""
-    seat = seat_named(game, newcomer.name)
+    """Seat a latecomer last, or bring back the one of that name who left.
+
+    Once the game is over its result stands, and they come back for the rematch.
+    """
+    seat = seat_named(game.seats, newcomer.name)
     if seat in game.left:
-        return _changed(game, left=game.left - {seat})
+        return (
+            game.edited(returning=game.returning | {seat}) if game.over else bring_back(game, seat)
+        )
     game.check_in_play()
     if seat is not None:
         raise IllegalMove("%(name)s is already playing. Names must differ.", name=newcomer.name)
@@ -24,6 +28,13 @@ def join(game: Game, newcomer: Seat) -> Game:
         latecomers=game.latecomers + 1,
         earlier_wins=game.earlier_wins and (*game.earlier_wins, 0),
     )
+
+
+def bring_back(game: Game, seat: int) -> Game:
+    """They catch up on the turns that they missed, which reopens a game that had ended."""
+    if seat not in game.left:
+        raise IllegalMove("Nobody is sitting out in that seat.")
+    return _changed(game, left=game.left - {seat}, returning=game.returning - {seat})
 
 
 def leave(game: Game, seat: int) -> Game:
@@ -52,11 +63,6 @@ def play_on(game: Game) -> Game:
     if not game.finishing:
         raise IllegalMove("This game is not finishing early.")
     return game.edited(agreed_rounds=0)
-
-
-def seat_named(game: Game, name: str) -> int | None:
-    keys = [name_key(seat.name) for seat in game.seats]
-    return keys.index(name_key(name)) if name_key(name) in keys else None
 
 
 def _changed(game: Game, **changes: Any) -> Game:

@@ -6,6 +6,9 @@ from app.game.words import Message
 class Refused(ValueError):
     """Nothing has changed, and the message names the cause."""
 
+    is_harmless = False
+    """Whether the player need only be told, and has nothing to put right."""
+
     def __init__(self, message: str, /, **values: object) -> None:
         self.message = message if isinstance(message, Message) else Message(message, **values)
         super().__init__(self.message)
@@ -20,7 +23,9 @@ class IllegalMove(Refused):
 
 
 class Stale(Refused):
-    """The move came from a page that the game has since left behind."""
+    """The move came from a page that the game has since left behind, as a second tap does."""
+
+    is_harmless = True
 
 
 class NotYours(Refused):

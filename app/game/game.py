@@ -12,7 +12,7 @@ from app.game.errors import IllegalMove
 from app.game.modes import Mode
 from app.game.roll_off import Throw, hold_roll_off
 from app.game.scoring import BOXES, Box, Joker, Points
-from app.game.seats import Kind, Seat, check_no_swap, check_table
+from app.game.seats import Kind, Seat, changed_chairs, check_no_swap, check_table, seat_named
 from app.game.turn import MAX_ROLLS, Roll, Turn
 from app.game.turn_order import next_seat, seats_in_turn
 from app.game.words import Message
@@ -66,11 +66,12 @@ class Game:
     edits: int = 0  # How often it has changed in any way but by playing on: undos, for one.
     latecomers: int = 0  # How many of the last seats joined after the start.
     left: frozenset[int] = frozenset()  # The seats that sit out.
+    returning: frozenset[int] = frozenset()  # Those of them that will play in the rematch.
     order: tuple[int, ...] = ()  # The seat of each turn, up to the table's last change.
     agreed_rounds: int = 0  # The last round, if the table has agreed to finish early.
     earlier_wins: tuple[int, ...] = ()  # By seat, in the run of rematches before this game.
     undo_from: int = 0  # Undo stops at a turn that a person began and handed to the computer.
-    hinted: frozenset[int] = frozenset()  # The turns, from 0, in which the player saw a hint.
+    hinted: frozenset[tuple[int, int]] = frozenset()  # The seat and round of each hinted turn.
     challenge: str = ""  # The id of the challenge that this card belongs to, if any.
 
     # Moves, and the checks that they share.
@@ -113,12 +114,18 @@ class Game:
         return self.moved(rolls=(*self.rolls, Roll(dice, keep)), held=keep)
 
     def hold(self, keep: Held) -> "Game":
-        """The one move that leaves the revision alone, so quick taps cannot outdate each other."""
+        """This leaves the revision alone, so that quick taps cannot outdate each other."""
         self._check_rolled(_ROLL_TO_HOLD)
         self._check_roll_left()
         if self.dice_are_entered:
             raise IllegalMove("This game uses real dice, so you hold them on the table.")
         return replace(self, held=keep)
+
+    def with_hint(self) -> "Game":
+        """The same game, once the person whose turn it is has seen a hint."""
+        if not (self.coach and self.rolls) or self.computer_to_play:
+            return self
+        return replace(self, hinted=self.hinted | {(self.current, self.round)})
 
     def enter(self, dice: Dice) -> "Game":
         """Take down a roll of real dice."""
@@ -155,7 +162,10 @@ class Game:
         )
 
     def reseat(self, seats: Sequence[Seat]) -> "Game":
-        """Rename seats, or hand them to the computer or back. Every card stays as it is."""
+        """Rename seats, or hand them to the computer or back. Every card stays as it is.
+
+        Until the first roll, people may change chairs too.
+        """
         self.check_in_play()
         if len(seats) != len(self.seats):
             raise IllegalMove(
@@ -163,31 +173,62 @@ class Game:
                 seats=len(self.seats),
                 sent=len(seats),
             )
-        check_table(self.mode, seats, self.left)
-        if self.turns:
-            check_no_swap(self.seats, seats)
+        game = self._with_chairs(seats)
+        check_table(self.mode, seats, game.left)
         handed_over = self.rolls and seats[self.current].is_computer
         undo_from = len(self.turns) if handed_over else self.undo_from
-        return self.edited(seats=tuple(seats), undo_from=undo_from)
+        return game.edited(seats=tuple(seats), undo_from=undo_from)
+
+    def _with_chairs(self, seats: Sequence[Seat]) -> "Game":
+        """Whoever moves to another of these seats takes along all that is theirs."""
+        if self.turns or self.rolls:
+            check_no_swap(self.seats, seats)
+            return self
+        moves = changed_chairs(self.seats, seats)
+        chair = [moves.get(seat, seat) for seat in range(len(seats))]
+        return replace(
+            self,
+            earlier_wins=tuple(
+                wins for _, wins in sorted(zip(chair, self.earlier_wins, strict=False))
+            ),
+            left=frozenset(chair[seat] for seat in self.left),
+            hinted=frozenset((chair[seat], round_) for seat, round_ in self.hinted),
+            first=chair[self.first] if self.roll_off else self.first,
+            roll_off=tuple(throw._replace(seat=chair[throw.seat]) for throw in self.roll_off),
+        )
 
     def rematch(self) -> "Game":
         """A new game at the same table under the same rules, which the next player starts.
 
-        Whoever had left still sits out, and can come back.
+        Whoever had left still sits out, unless they are `returning`.
         """
         if not self.over:
             raise IllegalMove("Finish this game before the rematch.")
+        left = self.left - self.returning
         return Game(
             _new_id(),
             self.mode,
             self.joker,
             self.seats,
-            first=next_seat([0] * len(self.seats), self.first + 1, self.left),
+            first=next_seat([0] * len(self.seats), self.first + 1, left),
             coach=self.coach,
             real_dice=self.real_dice,
-            left=self.left,
+            left=left,
             earlier_wins=self.wins or tuple(int(self.won(seat)) for seat in range(len(self.seats))),
         )
+
+    def table_only(self) -> "Game":
+        """What outlasts this game if it is thrown away: its players, options and earlier wins."""
+        game = Game(self.id, self.mode, self.joker, self.seats, earlier_wins=self.earlier_wins)
+        return replace(game, coach=self.coach, real_dice=self.real_dice)
+
+    def in_place_of(self, other: "Game") -> "Game":
+        """This new game, in which people keep the wins that they brought to one thrown away."""
+        seats = [seat_named(other.seats, seat.name) for seat in self.seats]
+        if not other.earlier_wins or set(seats) == {None} or self.alone:
+            return self
+        wins = (0 if seat is None else other.earlier_wins[seat] for seat in seats)
+        return replace(self, earlier_wins=tuple(wins))
 
     def with_coach(self, coach: bool) -> "Game":
         self.check_in_play()
@@ -200,9 +241,9 @@ class Game:
         game = replace(self, seats=seats, turns=self.turns[:turn], rolls=made, held=made[-1].kept)
         if turn >= len(self.order):
             return game
-        # It came before the table's last change.
-        back = self.left - {self.order[turn]}
-        return replace(game, order=self.order[: turn + 1], left=back, agreed_rounds=0)
+        # The record does not say how the table stood before its last change, so such a turn is
+        # taken as one of a full game, in which nobody has left.
+        return replace(game, order=self.order[: turn + 1], left=frozenset(), agreed_rounds=0)
 
     def with_id(self, game_id: str) -> "Game":
         return self if game_id == self.id else replace(self, id=game_id)
@@ -308,6 +349,15 @@ class Game:
         return tuple(self._seats_in_turn[:-1])
 
     @property
+    def next_person(self) -> int | None:
+        """The seat of the person who is to play, once any computers before them have."""
+        if not self.computer_to_play:
+            return None if self.over else self.current
+        turns = len(self.turns) + sum(self.rounds - self.played[seat] for seat in self.playing)
+        order = seats_in_turn(turns, len(self.seats), self.first, self.left, self.order)
+        return next((seat for seat in order[len(self.turns) :] if seat in self.people), None)
+
+    @property
     def plays_again(self) -> bool:
         """Whether the current player had the last turn too."""
         return self._seats_in_turn[-2:-1] == [self.current]
@@ -397,6 +447,16 @@ class Game:
         """Even one turn by the computer makes the card the computer's."""
         return any(turn.by_computer for turn in self.turns_of(seat))
 
+    def hinted_rounds(self, seat: int) -> frozenset[int]:
+        return frozenset(round_ for its, round_ in self.hinted if its == seat)
+
+    def own_rounds(self, seat: int) -> frozenset[int]:
+        """Those that a person played with no hint. Only they show how well that person plays."""
+        turns = enumerate(self.turns_of(seat), 1)
+        return frozenset(it for it, turn in turns if not turn.by_computer) - self.hinted_rounds(
+            seat
+        )
+
     @cached_property
     def _turns_by_seat(self) -> list[tuple[Turn, ...]]:
         found: list[list[Turn]] = [[] for _ in self.seats]
@@ -429,7 +489,12 @@ class Game:
 
     def won(self, seat: int) -> bool:
         """A shared first place is a win for each, but a game played or ended alone is none."""
-        return seat in self.winners and len(self.playing) > 1
+        return seat in self.winners and not self.alone
+
+    @property
+    def alone(self) -> bool:
+        """Whether only one seat plays, so that there is nobody to beat."""
+        return len(self.playing) == 1
 
     @property
     def wins(self) -> tuple[int, ...]:
@@ -438,21 +503,21 @@ class Game:
 
     def holds_record(self, seat: int) -> bool:
         """Whether this card counts for averages and bests."""
-        return self.over and not self.short and seat not in self.left
+        unaided = not (self.computer_played(seat) or self.hinted_rounds(seat))
+        return self.over and not self.short and seat not in self.left and unaided
 
     @cached_property
     def last_scored(self) -> Scored | None:
-        if not self.turns:
-            return None
-        seat, turn = self._seats_in_turn[-2], self.turns[-1]
-        before, after = self.card_after(self.turns_of(seat)[:-1]), self.cards[seat]
+        return self.scored(len(self.turns) - 1) if self.turns else None
+
+    def scored(self, nth: int) -> Scored:
+        """One of `turns`, with what it added."""
+        seat, turn = self._seats_in_turn[nth], self.turns[nth]
+        before = self.card_after(self.turns_of(seat)[: self._seats_in_turn[:nth].count(seat)])
+        points = self.cards[seat].written[turn.box]
+        bonuses = before.bonuses(turn.dice, turn.box)
         return Scored(
-            seat,
-            turn,
-            after.written[turn.box],
-            after.upper_bonus - before.upper_bonus,
-            after.five_kind_bonus - before.five_kind_bonus,
-            before.joker_matters(turn.dice),
+            seat, turn, points, bonuses.upper, bonuses.five_kind, before.joker_matters(turn.dice)
         )
 
     @property

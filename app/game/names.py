@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from app.game.errors import BadInput
+from app.game.words import Message
 
 MAX_NAME = 20
+NO_NAME = Message("Enter a name.")
 
 _SPACES = re.compile("[ \xa0\u1680\u2000-\u200a\u202f\u205f\u3000]+")
 # Direction overrides and isolates count as controls: they would reorder the text around a name.
@@ -16,6 +19,8 @@ _UNSEEN = re.compile(
     "\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a"
     "\U000e0000-\U000e0fff]"
 )
+# Phones put these in place of a typed apostrophe, quotation mark or hyphen.
+_PLAIN_PUNCTUATION = str.maketrans("‘’ʼ´`“”„‐‑–", "'''''\"\"\"---")
 
 
 def tidy(text: str) -> str:
@@ -26,7 +31,7 @@ def read_name(text: str) -> str:
     """The name as it is stored and shown. Raises BadInput if it cannot be one."""
     name = tidy(text)
     if not name:
-        raise BadInput("Enter a name.")
+        raise BadInput(NO_NAME)
     if len(name) > MAX_NAME:
         raise BadInput(
             "This name has %(length)s characters. The most is %(most)s.",
@@ -40,10 +45,11 @@ def read_name(text: str) -> str:
     return name
 
 
+@lru_cache(maxsize=1024)  # An import asks for the same few names many thousands of times.
 def name_key(name: str) -> str:
-    """Equal for names that differ only in case, or in marks that nobody can see."""
+    """Equal for names that differ only in case, unseen marks, or a keyboard's way of quoting."""
     folded = unicodedata.normalize("NFD", tidy(_UNSEEN.sub("", name))).casefold()
-    return unicodedata.normalize("NFC", folded)
+    return unicodedata.normalize("NFC", folded).translate(_PLAIN_PUNCTUATION)
 
 
 def _visible(mark: str) -> bool:

@@ -51,7 +51,8 @@ def _format(version: str, turns: str) -> re.Pattern[str]:
         "(?P<coach> coach)?(?P<real_dice> real_dice)?(?P<finishing> finishing)?"
         "(?: rounds=(?P<rounds>[1-9]|1[0-3]))?"
         "(?: edits=(?P<edits>[0-9]{1,9}))?(?: late=(?P<late>[0-9]{1,2}))?"
-        "(?: left=(?P<left>[0-9a-b]+))?(?: order=(?P<order>[0-9a-b]+))?"
+        "(?: left=(?P<left>[0-9a-b]+))?(?: returning=(?P<returning>[0-9a-b]+))?"
+        "(?: order=(?P<order>[0-9a-b]+))?"
         "(?: undo=(?P<undo>[0-9]{1,3}))?(?: wins=(?P<wins>[0-9]{1,6}(?:,[0-9]{1,6})*))?"
         f"(?: hinted=(?P<hinted>[0-9a-f]{{1,40}}))?(?: challenge=(?P<challenge>{ID_PATTERN}))?",
         "(?P<seats>{})".format(_list_of(seat, "\t")),
@@ -76,10 +77,11 @@ def write(game: Game) -> str:
         "edits": game.edits,
         "late": game.latecomers,
         "left": "".join(f"{seat:x}" for seat in sorted(game.left)),
+        "returning": "".join(f"{seat:x}" for seat in sorted(game.returning)),
         "order": "".join(f"{seat:x}" for seat in game.order),
         "undo": game.undo_from,
         "wins": ",".join(map(str, game.earlier_wins)),
-        "hinted": game.hinted and f"{sum(1 << turn for turn in game.hinted):x}",
+        "hinted": _write_hinted(game.hinted),
         "challenge": game.challenge,
     }
     head = [
@@ -108,7 +110,6 @@ def read(text: str) -> Game:
         raise BadRecord("This game's record is damaged.")
     part = found.groupdict("")
     spelled = version == "1" and part["turns"]
-    hinted = int(part["hinted"] or "0", 16)
     game = Game(
         id=part["id"],
         mode=MODES[part["mode"]],
@@ -127,11 +128,12 @@ def read(text: str) -> Game:
         edits=int(part["edits"] or 0),
         latecomers=int(part["late"] or 0),
         left=frozenset(int(seat, 16) for seat in part["left"]),
+        returning=frozenset(int(seat, 16) for seat in part["returning"]),
         order=tuple(int(seat, 16) for seat in part["order"]),
         undo_from=int(part["undo"] or 0),
         agreed_rounds=int(part["rounds"] or 0),
         earlier_wins=tuple(map(int, part["wins"].split(","))) if part["wins"] else (),
-        hinted=frozenset(turn for turn in range(hinted.bit_length()) if hinted >> turn & 1),
+        hinted=_read_hinted(part["hinted"]),
         challenge=part["challenge"],
     )
     _check(game)
@@ -184,6 +186,18 @@ def _write_rolls(rolls: Sequence[Roll]) -> str:
     return _marks(_spaced(rerolled_dice(rolls), rolls[-1].dice)) if rolls else ""
 
 
+def _write_hinted(hinted: frozenset[tuple[int, int]]) -> str:
+    """A mask with thirteen bits for each seat."""
+    mask = sum(1 << seat * ROUNDS + round_ - 1 for seat, round_ in hinted)
+    return f"{mask:x}" if mask else ""
+
+
+def _read_hinted(text: str) -> frozenset[tuple[int, int]]:
+    mask = int(text or "0", 16)
+    bits = (bit for bit in range(mask.bit_length()) if mask >> bit & 1)
+    return frozenset((bit // ROUNDS, bit % ROUNDS + 1) for bit in bits)
+
+
 def _pack(turns: Sequence[Turn]) -> str:
     """A capital letter says that the computer played."""
     packed = [
@@ -223,7 +237,8 @@ def _check(game: Game) -> None:
     except Refused as fault:
         raise BadRecord("This game's record has the wrong kind or number of seats.") from fault
     named = [game.first, game.latecomers, *game.left, *game.order, len(game.earlier_wins) - 1]
-    if max(*named, *(throw.seat for throw in game.roll_off)) >= seats:
+    named += [*game.returning, *(it.seat for it in game.roll_off), *(it for it, _ in game.hinted)]
+    if max(named) >= seats or 0 < len(game.earlier_wins) < seats:
         raise BadRecord("This game's record names a seat that does not exist.")
     in_play = bool(game.rolls) or len(game.order) > len(game.turns)
     if len(game.order) > len(game.turns) + 1 or game.played[game.current] + in_play > ROUNDS:

@@ -10,7 +10,7 @@ from app.game.card import Card
 from app.game.dice import FACES, NOTHING_HELD, POSITIONS, Dice
 from app.game.errors import BadInput, IllegalMove
 from app.game.game import Game
-from app.game.scoring import FIVES_ALIKE, Box, five_alike, usual_points
+from app.game.scoring import FIVES_ALIKE, Box, five_alike, five_kind_bonus, usual_points
 from app.game.turn import Turn
 
 # Five alike comes last, to stand only for points that no other roll makes.
@@ -30,11 +30,15 @@ def choices(card: Card, box: Box) -> list[int]:
     return sorted(points for points, dice in rolls.items() if usual_points(dice)[box] == points)
 
 
-def write(game: Game, box: Box, points: int) -> Game:
+def write(game: Game, box: Box, points: int, *, alike: bool = False) -> Game:
+    """With `alike`, the table says that it was five alike, though another roll scores the same."""
     game.check_real_dice()
     if game.rolls:
         raise IllegalMove("The dice are already entered. Pick a box for them.")
-    turn = Turn(_stand_in(game, game.card, box, points), box, written=True)
+    dice = _stand_in(game, game.card, box, points)
+    if alike and not (dice := five_alike_for(game.card, box, points)):
+        raise IllegalMove("Five alike cannot score that there.")
+    turn = Turn(dice, box, written=True)
     return game.moved(turns=(*game.turns, turn), held=NOTHING_HELD)
 
 
@@ -51,6 +55,23 @@ def fives_alike(card: Card, box: Box) -> dict[Dice, int]:
     return {
         dice: card.offers(dice)[box] for dice in sorted(FIVES_ALIKE) if box in card.offers(dice)
     }
+
+
+def five_alike_for(card: Card, box: Box, points: int) -> Dice:
+    """Five alike that scores these points in this box, or else no dice."""
+    return next((dice for dice, its in fives_alike(card, box).items() if its == points), ())
+
+
+def plain_roll_for(card: Card, box: Box, points: int) -> Dice:
+    """Any other roll that scores them, or else no dice."""
+    dice = _rolls_by_points(card, box).get(points, ())
+    return () if five_alike(dice) else dice
+
+
+def may_earn_bonus(card: Card, box: Box, points: int) -> bool:
+    """Whether these points alone leave it open if the turn earned the +100."""
+    bonus = five_kind_bonus(five_alike_for(card, box, points), card.written)
+    return bool(bonus and plain_roll_for(card, box, points))
 
 
 def amend(game: Game, seat: int, box: Box, points: int, to: Box | None = None) -> Game:

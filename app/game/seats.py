@@ -53,11 +53,16 @@ class BadRows(BadInput):
 
 
 def read_seats(
-    rows: Sequence[tuple[str, str]], *, skip_blank: bool, taken: Sequence[Seat] = ()
+    rows: Sequence[tuple[str, str]],
+    *,
+    skip_blank: bool,
+    taken: Sequence[Seat] = (),
+    seated: Sequence[Seat] = (),
 ) -> dict[int, Seat]:
     """Seats from typed (name, kind) rows, by row from 1.
 
-    A nameless computer is named for its level, and such a name follows a change of level.
+    A nameless computer is named for its level, and such a name follows a change of level. A name
+    that is `seated` in its row already may stay, since a stored game may seat D'Arcy and D’Arcy.
     """
     seats: dict[int, Seat] = {}
     faults: dict[int, str] = {}
@@ -76,7 +81,11 @@ def read_seats(
         except BadInput as fault:
             faults[row] = fault.message
             continue
-        if (first := row_of.setdefault(name_key(seats[row].name), row)) != row:
+        first = row_of.setdefault(name_key(seats[row].name), row)
+        as_seated = all(
+            seated[it - 1 : it] and seated[it - 1].name == seats[it].name for it in (first, row)
+        )
+        if first != row and not as_seated:
             faults[row] = Message(
                 "Player %(row)s already has this name. Names must differ.", row=first
             )
@@ -98,17 +107,35 @@ def check_table(mode: Mode, seats: Sequence[Seat], left: Container[int] = ()) ->
         )
 
 
+def seat_named(seats: Sequence[Seat], name: str) -> int | None:
+    """The very same spelling comes first, since a stored game may seat D'Arcy and D’Arcy."""
+    alike = [number for number, seat in enumerate(seats) if name_key(seat.name) == name_key(name)]
+    return min(alike, key=lambda number: seats[number].name != name, default=None)
+
+
+def changed_chairs(before: Sequence[Seat], after: Sequence[Seat]) -> dict[int, int]:
+    """By old seat, the new seat of each player who has moved to another."""
+    moves = {}
+    for new, seat in enumerate(after):
+        old = seat_named(before, seat.name)
+        if old is not None and old != new:
+            moves[old] = new
+    # Whoever's chair was taken, and is found in no other, has moved under a corrected name.
+    taken, vacant = sorted({*moves.values()} - {*moves}), sorted({*moves} - {*moves.values()})
+    return moves | dict(zip(taken, vacant, strict=True))
+
+
 def check_no_swap(before: Sequence[Seat], after: Sequence[Seat]) -> None:
     """A card stays with its seat, so a name that moved to another would get that one's points."""
-    for number, seat in enumerate(after):
-        for other, was in enumerate(before):
-            moved = other != number and name_key(was.name) == name_key(seat.name)
-            if moved and not (was.is_computer and seat.is_computer):
-                raise BadInput(
-                    "%(name)s would get another player’s card. Each card stays with its row,"
-                    " so names cannot change places.",
-                    name=seat.name,
-                )
+    for new, seat in enumerate(after):
+        old = seat_named(before, seat.name)
+        # A name that passes from one computer to another has only followed a change of level.
+        if old is not None and old != new and not (before[old].is_computer and seat.is_computer):
+            raise BadInput(
+                "%(name)s would get another player’s card. Each card stays with its row,"
+                " so names cannot change places.",
+                name=seat.name,
+            )
 
 
 def computer_name(kind: Kind, taken: Container[str] = ()) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from app.game.dice import NOTHING_HELD, POSITIONS, Dice, Held
+from app.game.dice import NOTHING_HELD, POSITIONS, Dice, Held, faces_at
 from app.game.scoring import Box
 
 MAX_ROLLS = 3
@@ -35,6 +35,12 @@ class Turn(NamedTuple):
     @property
     def rolls(self) -> tuple[Roll, ...]:
         return () if self.written else whole_rolls(self.rerolled, self.dice)
+
+    @property
+    def choices(self) -> list[tuple[Box | None, Dice]]:
+        """After each roll: the box that was filled, or else the faces that were kept."""
+        keeps = ((None, faces_at(roll.dice, after.kept)) for roll, after in pairwise(self.rolls))
+        return [*keeps, (self.box, ())]
 
 
 def rerolled_dice(rolls: Sequence[Roll]) -> bytes:

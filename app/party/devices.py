@@ -13,6 +13,10 @@ class Device:
     role: Role = Role.WATCHER
     seats: frozenset[int] = frozenset()  # Those that it took. The host has all the others.
     arriving: str = ""  # The name of a latecomer who waits for the turn to end.
+    next_owner: str = ""  # From the rematch on, if it changed shelves once the game had ended.
+    browser: str = ""  # Its id in `storage.browsers`, to follow it to another shelf.
+    lost: frozenset[int] = frozenset()  # The seats that another device has taken over from it.
+    turned_away: str = ""  # The name of a latecomer whose name or seat went while they waited.
 
 
 class News(NamedTuple):

@@ -4,6 +4,7 @@ import re
 import secrets
 import unicodedata
 from textwrap import wrap
+from urllib.parse import unquote
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's, with no two that look alike.
 _LOOK_ALIKES = str.maketrans("OIL", "011")
@@ -15,10 +16,11 @@ def new_code() -> str:
 
 
 def read_code(text: str) -> str:
-    """The letters and digits of a typed code, or of the one that ends a pasted link."""
-    typed = unicodedata.normalize("NFKC", text).upper().rpartition("/JOIN/")[2]
+    """The letters and digits of a typed code, or of the one in a link, whatever follows that."""
+    typed = unicodedata.normalize("NFKC", unquote(text)).upper().rpartition("/JOIN/")[2]
     plain = re.sub(r"\d", lambda digit: str(int(digit[0])), typed)
-    return re.sub(r"[\W_]", "", plain).translate(_LOOK_ALIKES)
+    whole = re.match(rf"(?:[\W_]*[A-Z0-9]){{{CODE_LENGTH}}}(?![A-Z0-9])", plain)
+    return re.sub(r"[\W_]", "", whole[0] if whole else plain).translate(_LOOK_ALIKES)
 
 
 def in_groups(code: str) -> str:

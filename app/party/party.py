@@ -10,8 +10,9 @@ from app import clock
 from app.game import changes, scorepad
 from app.game.errors import IllegalMove, NotYours, SeatTaken
 from app.game.game import Game
+from app.game.names import name_key
 from app.game.scoring import Box
-from app.game.seats import Seat
+from app.game.seats import Seat, changed_chairs, seat_named
 from app.game.words import Message
 from app.party.devices import Device, News
 from app.party.invitation import new_code
@@ -45,35 +46,50 @@ class Party:
     amended: tuple[int, Box] | None = None  # The seat and box, if that was the last move.
     barred: tuple[str, ...] = ()  # The tickets of devices that were shut out.
     last_totals: tuple[tuple[str, int], ...] = ()  # By name, for a device that missed the results.
+    awaited: frozenset[int] = frozenset()  # The seats of people far away who have yet to join.
 
     @classmethod
-    def start(cls, game: Game, host: Device) -> "Party":
+    def start(cls, game: Game, host: Device, *, apart: bool = False) -> "Party":
         devices = (replace(host, role=Role.HOST),)
         party = cls(secrets.token_hex(16), game, host.owner, devices, new_code(), clock.now())
-        return party._with_game(game)
+        return replace(party, awaited=frozenset(game.people[1:] if apart else ()))._with_game(game)
 
     # Moves in the game.
 
     def moved(self, game: Game, mover: Device) -> "Party":
-        """A seat that the move added is the mover's, and those who waited for it sit down."""
+        """A seat that the move added is the mover's, and those who waited for it sit down.
+
+        A device follows its player to another chair.
+        """
         party = self._changed(_kind_of_move(self.game, game))._with_game(game)
         if game.finishing and not self.game.finishing:
             news = News("finishing", self.people_on(mover), (), len(game.turns))
             party = replace(party, told=news)
         elif len(game.seats) > len(self.game.seats):
             party = party._seating(mover, len(self.game.seats))
+        elif game.seats != self.game.seats and not (game.turns or game.rolls):
+            party = party._following(changed_chairs(self.game.seats, game.seats))
         for device in party.devices:
             if device.arriving and not game.rolls:
-                party = party._with(seated := replace(device, arriving=""))
-                with suppress(IllegalMove):  # The name or the last seat has gone meanwhile.
-                    party = party._with_latecomer(seated, Seat(device.arriving))
+                seated = replace(device, arriving="")
+                try:
+                    party = party._with(seated)._with_latecomer(seated, Seat(device.arriving))
+                except IllegalMove:
+                    party = party._with(replace(seated, turned_away=device.arriving))
         return party
 
     def rematch(self) -> "Party":
         """Every device keeps its seats, and a guest with none watches."""
         last = self.game
         devices = tuple(
-            it if it.seats or it.role == Role.HOST else replace(it, role=Role.WATCHER)
+            replace(
+                it,
+                role=it.role if it.seats or it.role == Role.HOST else Role.WATCHER,
+                owner=it.next_owner or it.owner,
+                next_owner="",
+                turned_away="",
+                lost=frozenset(),
+            )
             for it in self.devices
         )
         totals = tuple((last.seats[seat].name, last.cards[seat].total) for seat in last.playing)
@@ -94,26 +110,30 @@ class Party:
         return self._changed("devices", devices=(*self.devices, device))
 
     def sit(self, device: Device, seat: int, *, take_over: bool = False) -> "Party":
-        """Take a seat from the host, or with `take_over`, from another guest."""
+        """Take a seat from the host, or with `take_over`, from whichever device has it."""
         self.game.check_seat(seat)
         if self.game.seats[seat].is_computer:
             raise IllegalMove("The computer has this seat. Pick another.")
+        is_the_host_moving = self._hosts_own == {seat} and device.ticket != self.host.ticket
+        if take_over and is_the_host_moving:
+            return self.take_over(replace(device, role=Role.PLAYER), self.host.ticket)
         party = self._changed("devices")._seating(device, seat)
         if not take_over:
             self._check_free(seat, device)
-        if self.holder(seat).ticket != device.ticket and not self.is_spare(seat):
+        if (was := self.holder(seat)).ticket != device.ticket and not self.is_spare(seat):
+            party = party._with(replace(was, seats=was.seats - {seat}, lost=was.lost | {seat}))
             return replace(party, told=self._taken_over((seat,), device))
         outdated = self.told and self.told.kind != "finishing" and seat in self.told.seats
         return replace(party, told=None) if outdated else party
 
     def sit_again(self, device: Device, seat: int) -> "Party":
-        """`sit` for a player, who needs no invitation."""
+        """`sit` for a player, who needs no invitation, and may take back a seat that they lost."""
         self._check_player(device)
-        return self.sit(device, seat)
+        return self.sit(device, seat, take_over=seat in device.lost)
 
     def arrive(self, device: Device, newcomer: Seat, *, may_wait: bool = False) -> "Party":
         """Seat a latecomer on this device: now, or if they `may_wait`, once this turn is scored."""
-        if (seat := changes.seat_named(self.game, newcomer.name)) is not None:
+        if (seat := seat_named(self.game.seats, newcomer.name)) is not None:
             if seat in device.seats and seat not in self.game.left:
                 return self  # A second tap.
             if seat not in self.game.left:
@@ -123,8 +143,9 @@ class Party:
                 )
             self._check_free(seat, device)
         if self.game.rolls and may_wait:
-            changes.join(replace(self.game, rolls=()), newcomer)  # Raises what it would then.
-            return self._changed("devices")._with(replace(device, arriving=newcomer.name))
+            self._check_room_for(device, newcomer)
+            waiting = replace(device, arriving=newcomer.name, turned_away="")
+            return self._changed("devices")._with(waiting)
         return self._changed("edit")._with_latecomer(device, newcomer)
 
     def take_over(self, device: Device, ticket: str) -> "Party":
@@ -134,10 +155,18 @@ class Party:
         if not self.rights(other).plays:
             return self
         party = self._changed("devices", told=self._taken_over(self.people_on(other), device))
-        party = party._with(replace(other, role=Role.PLAYER, seats=frozenset()))
+        lost = frozenset(self.people_on(other)) - self.awaited
+        party = party._with(replace(other, role=Role.PLAYER, seats=frozenset(), lost=lost))
+        device = replace(device, lost=device.lost - lost)
         if Role.HOST in (device.role, other.role):
             return party._with(replace(device, role=Role.HOST, seats=frozenset()))
         return party._with(replace(device, seats=device.seats | other.seats))
+
+    def change_shelf(self, device: Device, owner: str, *, has_result: bool) -> "Party":
+        """Its results go to this shelf from now on. One that the old shelf has stays there."""
+        if has_result:
+            return self._changed("devices")._with(replace(device, next_owner=owner))
+        return self._changed("devices")._with(replace(device, owner=owner, next_owner=""))
 
     def invite(self, device: Device) -> "Party":
         """Open the invitation, with a new code if it was closed."""
@@ -256,15 +285,28 @@ class Party:
     def is_spare(self, seat: int) -> bool:
         """Whether the host has it, is not in its turn, and has another to play."""
         in_play = self.game.rolls and seat == self.game.current
-        has_another = len(self.people_on(self.host)) > 1
+        has_another = bool(self._hosts_own - {seat})
         return self.holder(seat) == self.host and has_another and not in_play
+
+    def awaits(self, seat: int) -> bool:
+        """Whether its player is far away, and can still follow the invitation."""
+        return bool(self.code) and seat in self.awaited
+
+    def waits_for(self, device: Device) -> bool:
+        """Any player may start the turns of computers that play last."""
+        if (seat := self.game.next_person) is None:
+            return not self.game.over and self.rights(device).plays
+        return seat in self.seats_of(device) and not self.awaits(seat)
+
+    def to_take_back(self, device: Device) -> list[int]:
+        return sorted(device.lost.intersection(self.game.people) - self.seats_of(device))
 
     def has_seats_for(self, device: Device) -> bool:
         """Someone who comes after the end only watches, so that they cannot change the result."""
         return not self.game.over or device.role != Role.WATCHER
 
     def rights(self, device: Device) -> Rights:
-        return Rights(self.game, device.role, self.seats_of(device), self.is_final)
+        return Rights(self.game, device.role, self.seats_of(device), self.is_final, self.awaited)
 
     def since(self, version: int) -> tuple[Change, ...] | None:
         """The changes after that version, if they are still known."""
@@ -272,6 +314,11 @@ class Party:
         return self.recent[len(self.recent) - count :] if 0 <= count <= len(self.recent) else None
 
     # The steps that changes are made of.
+
+    @property
+    def _hosts_own(self) -> set[int]:
+        """The people who play on the host's device."""
+        return set(self.people_on(self.host)) - self.awaited
 
     def _changed(self, change: Change, **changes: Any) -> "Party":
         recent = (*self.recent, change)[-_RECENT:]
@@ -282,9 +329,11 @@ class Party:
         # Rolls alone do not put off the end of a party that never scores.
         still_unscored = not (game.turns or self.game.turns)
         expires_at = (still_unscored and self.expires_at) or now + KEPT_FOR
+        begun = {*game.seats_of_turns, *([game.current] if game.rolls else [])}
         return replace(
             self,
             game=game,
+            awaited=self.awaited.intersection(game.people) - begun,
             amended=scorepad.amended(self.game, game),
             moved_at=now,
             final_at=(self.final_at or now + A_DAY) if game.over else None,
@@ -312,12 +361,28 @@ class Party:
     def _seating(self, device: Device, seat: int) -> "Party":
         was = self.holder(seat)
         party = self._with(replace(was, seats=was.seats - {seat}))
+        # If the host's own seat is taken, they are evidently one of those who were awaited.
+        awaited = self.awaited - {seat} if self._hosts_own - {seat} else frozenset()
+        party = replace(party, awaited=awaited)
+        device = replace(device, lost=device.lost - {seat}, turned_away="")
         if device.role == Role.HOST:
-            return party
+            return party._with(device)
         return party._with(replace(device, role=Role.PLAYER, seats=device.seats | {seat}))
 
+    def _following(self, moves: dict[int, int]) -> "Party":
+        """After `changed_chairs`. Any news would now name the wrong seats."""
+
+        def moved(seats: frozenset[int]) -> frozenset[int]:
+            return frozenset(moves.get(seat, seat) for seat in seats)
+
+        devices = tuple(
+            replace(it, seats=moved(it.seats), lost=moved(it.lost)) for it in self.devices
+        )
+        party = replace(self, devices=devices, awaited=moved(self.awaited), told=None)
+        return party if moves else self
+
     def _with_latecomer(self, device: Device, newcomer: Seat) -> "Party":
-        seat = changes.seat_named(self.game, newcomer.name)
+        seat = seat_named(self.game.seats, newcomer.name)
         party = self._with_game(changes.join(self.game, newcomer))
         return party._seating(device, len(self.game.seats) if seat is None else seat)
 
@@ -325,6 +390,16 @@ class Party:
         """One that has lost its seats is still a player."""
         if device.role != Role.PLAYER:
             self.rights(device).check_plays()
+
+    def _check_room_for(self, device: Device, newcomer: Seat) -> None:
+        """Raises what joining would once this turn is scored, after those who already wait."""
+        game = replace(self.game, rolls=())
+        for name in (it.arriving for it in self.devices if it.arriving and it != device):
+            if name_key(name) == name_key(newcomer.name):
+                raise IllegalMove("Another %(name)s is about to join. Use another name.", name=name)
+            with suppress(IllegalMove):
+                game = changes.join(game, Seat(name))
+        changes.join(game, newcomer)
 
     def _check_free(self, seat: int, device: Device) -> None:
         if self.holder(seat).ticket not in (device.ticket, self.host.ticket):

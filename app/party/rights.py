@@ -21,6 +21,7 @@ class Rights(NamedTuple):
     role: Role
     seats: frozenset[int]
     final: bool = False  # Whether the time for changing a shared game's result has run out.
+    awaited: frozenset[int] = frozenset()  # The seats that the host only keeps for others.
 
     @classmethod
     def alone(cls, game: Game) -> "Rights":
@@ -57,7 +58,7 @@ class Rights(NamedTuple):
     @property
     def passes_device(self) -> bool:
         """Whether more than one person plays on it."""
-        return len(self.seats.intersection(self.game.people)) > 1
+        return len(self.seats.intersection(self.game.people) - self.awaited) > 1
 
     def manages(self, seat: int) -> bool:
         """Whether it may rename this seat, sit it out or amend its card."""
@@ -93,6 +94,7 @@ class Rights(NamedTuple):
             raise NotYours("That seat is on another device. Only it or the host can change it.")
 
     def check_changed_seats(self, after: Game) -> None:
+        came_or_went = (after.left ^ self.game.left) | (after.returning ^ self.game.returning)
         for seat, was in enumerate(self.game.seats):
-            if after.seats[seat] != was or seat in after.left ^ self.game.left:
+            if after.seats[seat] != was or seat in came_or_went:
                 self.check_seat(seat)

@@ -32,12 +32,15 @@ class MergedNames:
 
     owner: str
     merges: tuple[Merge, ...]
+    hides_an_import: bool  # Whether one is being written or taken back just now.
 
     @classmethod
     def of(cls, connection: Connection, owner: str) -> "MergedNames":
         query = sa.select(merges.c.id, merges.c.old_name, merges.c.new_name)
         rows = connection.execute(query.where(merges.c.owner == owner).order_by(merges.c.id))
-        return cls(owner, tuple(Merge(*row) for row in rows))
+        return cls(
+            owner, tuple(Merge(*row) for row in rows), shelf.hides_an_import(connection, owner)
+        )
 
     def counts_as(self, name: str) -> str:
         return self._new_names.get(name_key(name), name)
@@ -75,6 +78,8 @@ class MergedNames:
             }
         columns = (merged.get(column.name, column).label(column.name) for column in seats.c)
         query = sa.select(*columns, seats.c.player.label("stored_player"))
+        if self.hides_an_import:
+            query = query.where(seats.c.game_id.not_in(shelf.hidden_games(self.owner)))
         return query.where(seats.c.owner == self.owner).subquery("results")
 
     def played_by(self, *players: str) -> sa.ColumnElement[bool]:
@@ -92,7 +97,7 @@ class MergedNames:
         return sa.exists().where(
             other.c.owner == self.owner,
             other.c.game_id == seats.c.game_id,
-            other.c.player != seats.c.player,
+            other.c.seat != seats.c.seat,
             sa.case(unchanged | new_keys, value=other.c.player)
             == sa.case(new_keys, value=seats.c.player),
         )
@@ -122,7 +127,7 @@ def check(connection: Connection, owner: str, old: str, new: str) -> None:
     ]
     in_play = [
         {name_key(names.counts_as(seat.name)) for seat in game.seats}
-        for game in shelf.unfinished(connection, owner)
+        for game in shelf.unfinished(connection, owner).values()
     ]
 
     def sat_together(*people: str) -> bool:
@@ -146,6 +151,15 @@ def add(connection: Connection, owner: str, old: str, new: str) -> None:
 
 def take_back(connection: Connection, owner: str, merge_id: int) -> None:
     connection.execute(merges.delete().where(merges.c.owner == owner, merges.c.id == merge_id))
+
+
+def keep_from_spreading(connection: Connection, owner: str, to: str) -> None:
+    """Before a shelf joins another, take back its merges that would rename someone there."""
+    there = MergedNames.of(connection, to)
+    for merge in MergedNames.of(connection, owner).merges:
+        players = player_keys(there.counts_as(merge.old_name))
+        if connection.scalar(sa.select(there.seats.c.seat).where(there.played_by(*players))):
+            take_back(connection, owner, merge.id)
 
 
 def _kind(player: str) -> str:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -15,7 +15,18 @@ from app.records.merged_names import MergedNames
 from app.storage.schema import FIGURES, games
 
 _GAMES_IN_A_PART = 200
-_HEADER = ("game", "finished_utc", "mode", "joker", "seat", "player", "computer", *FIGURES, "short")
+_HEADER = (
+    "game",
+    "finished_utc",
+    "mode",
+    "joker",
+    "seat",
+    "player",
+    "computer",
+    *FIGURES,
+    "short",
+    "hints",
+)
 _COLUMNS = (
     "game_id",
     "finished_at",
@@ -26,9 +37,10 @@ _COLUMNS = (
     "computer",
     *FIGURES,
     "short",
+    "hints",
 )
-# A spreadsheet may start a cell after a semicolon too, where that is the local separator.
-_FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
+SEPARATORS = (",", ";")
+_LIKE_A_FORMULA = r"""(?=[\s"]*[=+\-@＝＋－＠])"""
 
 
 class Part(NamedTuple):
@@ -36,17 +48,33 @@ class Part(NamedTuple):
     last_game: tuple[datetime, str] | None  # None once there are no more.
 
 
-def stream(run: Callable[[Callable[[Connection], Part]], Part], owner: str) -> Iterator[bytes]:
+def stream(
+    run: Callable[[Callable[[Connection], Part]], Part], owner: str, separator: str
+) -> Iterator[bytes]:
     """Each part is read in a transaction of its own, so that a long export locks out no save."""
-    part = run(partial(_part, owner=owner, after=None))
     # The byte-order mark is how Excel knows that names are UTF-8.
-    yield "\ufeff".encode() + _lines([_HEADER]) + part.data
+    yield "\ufeff".encode() + _lines([_HEADER], separator)
+    read = partial(_part, owner=owner, separator=separator)
+    yield (part := run(partial(read, after=None))).data
     while part.last_game:
-        part = run(partial(_part, owner=owner, after=part.last_game))
-        yield part.data
+        yield (part := run(partial(read, after=part.last_game))).data
 
 
-def _part(connection: Connection, owner: str, after: tuple[datetime, str] | None) -> Part:
+def unguarded(name: str) -> str:
+    """The reverse of `_guarded`."""
+    return re.sub(f"(^|[,;])'{_LIKE_A_FORMULA}", r"\1", name)
+
+
+@lru_cache(maxsize=1024)
+def _guarded(name: str, separator: str) -> str:
+    """An apostrophe stops a formula. A spreadsheet may start a cell at the other separator too."""
+    other = ";" if separator == "," else ","
+    return re.sub(f"(^|{other}){_LIKE_A_FORMULA}", r"\1'", name)
+
+
+def _part(
+    connection: Connection, owner: str, separator: str, after: tuple[datetime, str] | None
+) -> Part:
     newest = (
         sa.select(games.c.saved_at, games.c.id)
         .where(games.c.owner == owner, games.c.deleted == sa.false())
@@ -60,27 +88,28 @@ def _part(connection: Connection, owner: str, after: tuple[datetime, str] | None
     rows = connection.execute(
         sa.select(*(seats.c[column] for column in _COLUMNS))
         .where(seats.c.game_id.in_([game.id for game in listed]))
-        .order_by(seats.c.finished_at.desc(), seats.c.game_id, seats.c.seat)
+        .order_by(seats.c.finished_at.desc().nulls_last(), seats.c.game_id, seats.c.seat)
     )
-    data = _lines(
+    lines = (
         (
             game,
             when and when.isoformat(" ", "seconds"),
             mode,
             joker,
             seat,
-            _FORMULA.sub(r"\1'", name),
+            _guarded(name, separator),
             "yes" if computer else "no",
             *figures,
             "yes" if short else "no",
+            hints,
         )
-        for game, when, mode, joker, seat, name, computer, *figures, short in rows
+        for game, when, mode, joker, seat, name, computer, *figures, short, hints in rows
     )
     more = len(listed) == _GAMES_IN_A_PART
-    return Part(data, (listed[-1].saved_at, listed[-1].id) if more else None)
+    return Part(_lines(lines, separator), (listed[-1].saved_at, listed[-1].id) if more else None)
 
 
-def _lines(rows: Iterable[Iterable[object]]) -> bytes:
+def _lines(rows: Iterable[Iterable[object]], separator: str) -> bytes:
     text = io.StringIO()
-    csv.writer(text).writerows(rows)
+    csv.writer(text, delimiter=separator).writerows(rows)
     return text.getvalue().encode()

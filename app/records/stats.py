@@ -1,63 +1,72 @@
 """Records and averages of one shelf."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import date, datetime
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy import Connection, func
 
+from app import clock
 from app.game import record
 from app.game.game import Game
 from app.records.merged_names import MergedNames, player_keys
 from app.storage.results import player_key
-from app.storage.schema import games
+from app.storage.schema import PAPER, UNDATED, games
 
 PLAYERS_ON_A_PAGE = 20
 OWN_GAMES = 20
 _LOOK_BACK = 500  # Games, among which to find those.
 _RECENT_GAMES = 12
 _BEST_GAMES = 10
-_RIVALRIES = 30
 
 
 class Player(NamedTuple):
-    name: str
+    name: str  # As it was last spelled.
     computer: bool
-    recent: list[int]  # Totals, oldest first.
-    games: int  # Played in full. Of the figures below, only `wins` counts any others.
+    has_a_page: bool  # Whether a person has played under this name.
+    games: int
+    short_games: int
+    hinted_games: int
+    contests: int  # Games with someone to beat.
     wins: int
+    # The rest counts only games that were played in full, and with no hint.
+    full_games: int
     points: int
     best: int
     upper_bonuses: int
-    five_kinds: int
-    short_games: int = 0
-    contests: int = 0  # Games with someone to beat, short ones too.
+    with_boxes: int  # How many of those games show whether the bonus was earned.
+    five_kinds: int | None
+
+
+class Rival(NamedTuple):
+    name: str
+    computer: bool
 
 
 class Rivalry(NamedTuple):
     """How often each of two players finished above the other. The leader is `one`."""
 
-    one: Player
-    other: Player
+    one: Rival
+    other: Rival
     won: int
     lost: int
     tied: int
 
 
-class BestGame(NamedTuple):
+class Result(NamedTuple):
     game_id: str
     name: str
     total: int
-    finished_at: datetime
+    finished_at: datetime | None
 
 
 class Stats(NamedTuple):
     players: list[Player]
     more: bool
     rivalries: list[Rivalry]
-    best_games: list[BestGame]
+    best_games: list[Result]
 
 
 class OwnGame(NamedTuple):
@@ -72,25 +81,39 @@ class FallenRecord(NamedTuple):
     household: bool  # Otherwise a personal best.
 
 
-def stats(connection: Connection, names: MergedNames, page: int, mode: str | None) -> Stats:
-    """One page of players, the keenest first, with the rivalries among them."""
+class EarlierGames(NamedTuple):
+    """One player's, of those that count for averages and bests."""
+
+    games: int
+    average: int
+    best: int
+
+
+def stats(
+    connection: Connection, names: MergedNames, page: int, mode: str | None, year: int | None
+) -> Stats:
+    """One page of players, the keenest first, with all of their rivalries."""
     seats = names.seats
     mine = _placed(seats) & (seats.c.mode == mode if mode else sa.true())
+    mine &= _in_year(seats.c.finished_at, year) if year else sa.true()
 
     def in_full(figure: sa.FunctionElement[Any]) -> sa.ColumnElement[Any]:
-        return func.coalesce(figure.filter(~seats.c.short), 0)
+        return func.coalesce(figure.filter(_in_full(seats)), 0)
 
     totals = connection.execute(
         sa.select(
             seats.c.player,
-            in_full(func.count()),
+            func.count(),
+            func.count().filter(seats.c.short),
+            func.count().filter(seats.c.hints > 0),
+            func.count().filter(~seats.c.alone),
             func.sum(seats.c.won),
+            in_full(func.count()),
             in_full(func.sum(seats.c.total)),
             in_full(func.max(seats.c.total)),
             in_full(func.count(func.nullif(seats.c.upper_bonus, 0))),
-            in_full(func.sum(seats.c.five_kinds)),
-            func.count().filter(seats.c.short),
-            func.count().filter(~seats.c.alone),
+            in_full(func.count(seats.c.upper_bonus)),
+            func.sum(seats.c.five_kinds).filter(_in_full(seats)),
         )
         .where(mine)
         .group_by(seats.c.player)
@@ -99,28 +122,48 @@ def stats(connection: Connection, names: MergedNames, page: int, mode: str | Non
         .limit(PLAYERS_ON_A_PAGE + 1)
     ).all()
     players = {
-        key: Player(*_lately(connection, names, mine, key), *figures)
+        key: Player(*who, *figures)
         for key, *figures in totals[:PLAYERS_ON_A_PAGE]
+        if (who := _who(connection, names, mine, key))
     }
     best = connection.execute(
         sa.select(seats.c.game_id, seats.c.name, seats.c.total, seats.c.finished_at)
         .where(mine, _holds_record(seats))
-        .order_by(seats.c.total.desc(), seats.c.finished_at)
+        .order_by(seats.c.total.desc(), seats.c.finished_at.nulls_first())
         .limit(_BEST_GAMES)
     )
-    best_games = [BestGame(*row) for row in best]
-    rivalries = _rivalries(connection, seats, mine, players, page)
-    return Stats(list(players.values()), len(totals) > len(players), rivalries, best_games)
+    best_games = [Result(*row) for row in best]
+    rivalries = _rivalries(connection, seats, mine, players)
+    return Stats(list(players.values()), len(totals) > PLAYERS_ON_A_PAGE, rivalries, best_games)
 
 
-def fallen_records(connection: Connection, names: MergedNames, game: Game) -> list[FallenRecord]:
+def years(connection: Connection, owner: str) -> list[int]:
+    """Those in which a game ended, the latest first."""
+    ended = games.c.saved_at
+    dated = sa.select(ended).where(
+        games.c.owner == owner, games.c.deleted == sa.false(), games.c.finished, ended > UNDATED
+    )
+    first, last = (connection.scalar(dated.order_by(it).limit(1)) for it in (ended, ended.desc()))
+    if not (first and last):
+        return []
+    between = range(clock.day_of(last).year, clock.day_of(first).year - 1, -1)
+    return [it for it in between if connection.scalar(dated.where(_in_year(ended, it)).limit(1))]
+
+
+def totals_over_time(connection: Connection, names: MergedNames, name: str) -> list[Result]:
+    """This person's games that count for their average, the oldest first."""
+    seats = names.seats
+    query = sa.select(seats.c.game_id, seats.c.name, seats.c.total, seats.c.finished_at)
+    query = query.where(names.played_by(player_key(name, computer=False)), _holds_record(seats))
+    rows = connection.execute(query.order_by(seats.c.finished_at.nulls_first()))
+    return [Result(*row) for row in rows]
+
+
+def fallen_records(connection: Connection, owner: str, game: Game) -> list[FallenRecord]:
     """The records that this finished game broke. A first game sets them, and breaks none."""
+    names = MergedNames.of(connection, owner)
     game, seats = names.applied_to(game), names.seats
-    totals = {
-        seat: card.total
-        for seat, card in enumerate(game.cards)
-        if game.holds_record(seat) and not game.computer_played(seat)
-    }
+    totals = {seat: card.total for seat, card in enumerate(game.cards) if game.holds_record(seat)}
     earlier = sa.select(seats.c.total).where(_holds_record(seats), seats.c.game_id != game.id)
     best = earlier.order_by(seats.c.total.desc()).limit(1)
     keys = [player_key(game.seats[seat].name, computer=False) for seat in totals]
@@ -137,13 +180,27 @@ def fallen_records(connection: Connection, names: MergedNames, game: Game) -> li
     return fallen
 
 
+def earlier_games(connection: Connection, owner: str, game: Game) -> EarlierGames | None:
+    """To compare a game that was played alone with. None unless this shelf has that game."""
+    names = MergedNames.of(connection, owner)
+    seats, seat = names.seats, game.playing[0]
+    this = sa.select(seats.c.player, seats.c.finished_at).where(seats.c.game_id == game.id)
+    if not (row := connection.execute(this.where(seats.c.seat == seat + 1)).first()):
+        return None
+    figures = sa.select(func.count(), func.avg(seats.c.total), func.max(seats.c.total))
+    earlier = seats.c.finished_at.is_(None) | (seats.c.finished_at < (row.finished_at or UNDATED))
+    query = figures.where(names.played_by(row.player), _holds_record(seats), earlier)
+    count, average, best = connection.execute(query).one()
+    return EarlierGames(count, int(float(average or 0) + 0.5), best or 0)
+
+
 def own_games(connection: Connection, names: MergedNames, name: str) -> list[OwnGame]:
-    """The last games, oldest first, in which this person rolled the app's dice."""
+    """The last games, oldest first, in which this person played the app's dice with no hint."""
     seats = names.seats
     rows = connection.execute(
         sa.select(games.c.record, seats.c.seat, seats.c.finished_at)
         .join_from(seats, games, games.c.id == seats.c.game_id)
-        .where(names.played_by(*player_keys(name)))
+        .where(names.played_by(*player_keys(name)), games.c.record != PAPER)
         .order_by(seats.c.finished_at.desc())
         .limit(_LOOK_BACK)
     )
@@ -151,9 +208,20 @@ def own_games(connection: Connection, names: MergedNames, name: str) -> list[Own
     own = (
         OwnGame(names.applied_to(game), seat, date)
         for game, seat, date in found
-        if game and not game.real_dice and not all(it.by_computer for it in game.turns_of(seat))
+        if game and not game.real_dice and game.own_rounds(seat)
     )
     return list(islice(own, OWN_GAMES))[::-1]
+
+
+def _in_year(moment: sa.ColumnElement[datetime], year: int) -> sa.ColumnElement[bool]:
+    """A game dated 31 December is kept as noon in UTC, when New Zealand has begun the next year."""
+
+    def dated_the_last_day(of: int) -> sa.ColumnElement[bool]:
+        day = date(of, 12, 31)
+        return moment.between(clock.moment_of(day), clock.moment_of(day, 999_999))
+
+    has_begun = (moment >= clock.start_of(year)) & ~dated_the_last_day(year - 1)
+    return has_begun & ((moment < clock.start_of(year + 1)) | dated_the_last_day(year))
 
 
 def _placed(seats: sa.Subquery) -> sa.ColumnElement[bool]:
@@ -162,23 +230,39 @@ def _placed(seats: sa.Subquery) -> sa.ColumnElement[bool]:
 
 
 def _holds_record(seats: sa.Subquery) -> sa.ColumnElement[bool]:
-    return _placed(seats) & ~seats.c.short & ~seats.c.computer
+    return _placed(seats) & _in_full(seats) & ~seats.c.computer
 
 
-def _lately(
+def _in_full(seats: sa.Subquery) -> sa.ColumnElement[bool]:
+    """All thirteen rounds, and no hint."""
+    return ~seats.c.short & (seats.c.hints == 0)
+
+
+def _who(
     connection: Connection, names: MergedNames, mine: sa.ColumnElement[bool], key: str
-) -> tuple[str, bool, list[int]]:
-    """The name as it was last spelled, whether it is a computer's, and its recent totals."""
+) -> tuple[str, bool, bool] | None:
+    """A player's name, whether it is the computer's, and whether they have a page.
+
+    None if another worker has just deleted their only game.
+    """
     seats = names.seats
     rows = connection.execute(
-        sa.select(seats.c.name, seats.c.computer, seats.c.total, seats.c.short)
+        sa.select(seats.c.name, seats.c.computer, seats.c.game_id, seats.c.seat)
         .where(mine, names.played_by(key))
-        .order_by(seats.c.finished_at.desc())
+        .order_by(seats.c.finished_at.desc().nulls_last())
         .limit(_RECENT_GAMES)
     ).all()
-    if not rows:  # Another worker has just deleted the player's only game.
-        return key.partition(" ")[2], False, []
-    return rows[0].name, rows[0].computer, [row.total for row in reversed(rows) if not row.short]
+    if not rows:
+        return None
+    name, computer, seat_in = rows[0].name, rows[0].computer, {it.game_id: it.seat for it in rows}
+    return name, computer, not computer or _a_person_played(connection, seat_in)
+
+
+def _a_person_played(connection: Connection, seat_in: dict[str, int]) -> bool:
+    """Whether a person shared any of these cards with the computer. They are by game id."""
+    rows = connection.execute(sa.select(games.c.id, games.c.record).where(games.c.id.in_(seat_in)))
+    found = ((record.read_or_none(text), seat_in[game_id] - 1) for game_id, text in rows.all())
+    return any(game and game.own_rounds(seat) for game, seat in found)
 
 
 def _rivalries(
@@ -186,27 +270,34 @@ def _rivalries(
     seats: sa.Subquery,
     mine: sa.ColumnElement[bool],
     players: dict[str, Player],
-    page: int,
 ) -> list[Rivalry]:
+    """Of each of these players with everyone they have met. Those who met most come first."""
     # One row a game, paired up here, is several times faster than joining the table to itself.
     standing = seats.c.player + "\t" + sa.cast(seats.c.place, sa.Text)
     query = sa.select(func.aggregate_strings(standing, "\n")).where(mine)
-    if len(players) == PLAYERS_ON_A_PAGE or page > 1:  # Otherwise these are all the players.
-        query = query.where(seats.c.player.in_(players))
     meetings: Counter[tuple[str, str]] = Counter()
     for table in connection.scalars(query.group_by(seats.c.game_id)).all():
         meetings.update(combinations(sorted(table.split("\n")), 2))
     scores: dict[tuple[str, str], list[int]] = {}
     for pair, count in meetings.items():
         (one, place), (other, against) = (each.split("\t") for each in pair)
-        if one not in players or other not in players:
-            continue  # Another worker has just saved a newcomer's game.
-        result = 2 if place == against else int(int(place) > int(against))
-        scores.setdefault((one, other), [0, 0, 0])[result] += count
-    keenest = sorted(scores.items(), key=lambda item: (-sum(item[1]), item[0]))[:_RIVALRIES]
+        if one != other and (one in players or other in players):
+            result = 2 if place == against else int(int(place) > int(against))
+            scores.setdefault((one, other), [0, 0, 0])[result] += count
+    rivals = {key: Rival(it.name, it.computer) for key, it in players.items()}
+    if not rivals.keys() >= {key for pair in scores for key in pair}:
+        rivals = _everyone(connection, seats) | rivals
     return [
-        Rivalry(players[one], players[other], won, lost, tied)
+        Rivalry(rivals[one], rivals[other], won, lost, tied)
         if won >= lost
-        else Rivalry(players[other], players[one], lost, won, tied)
-        for (one, other), (won, lost, tied) in keenest
+        else Rivalry(rivals[other], rivals[one], lost, won, tied)
+        for (one, other), (won, lost, tied) in sorted(
+            scores.items(), key=lambda it: (-sum(it[1]), it[0])
+        )
+        if one in rivals and other in rivals  # Another worker may just have deleted a game.
     ]
+
+
+def _everyone(connection: Connection, seats: sa.Subquery) -> dict[str, Rival]:
+    query = sa.select(seats.c.player, seats.c.name, seats.c.computer).distinct()
+    return {key: Rival(name, computer) for key, name, computer in connection.execute(query)}

@@ -11,6 +11,7 @@ from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy import URL, Connection, Engine
+from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from app.settings import BadSetting
@@ -43,9 +44,23 @@ class Backend:
     writers: int  # How many threads can usefully write at once.
     begin: str
     begin_upgrade: str  # Makes any other process that wants to upgrade the schema wait.
+    begin_snapshot: str  # Every read after it sees the database as it was at one moment.
+    file: Path | None = None
+
+    @property
+    def place(self) -> str:
+        """Where the games are, with no password."""
+        return str(self.file or self.engine.url.set(drivername="postgresql", query={}))
 
     def check(self) -> None:
         """Raises Unavailable if the database must not be used."""
+
+    def check_whole(self, connection: Connection) -> None:
+        """Like `check`, however long it takes."""
+
+    def is_in_use(self) -> bool:
+        """Whether another program is connected."""
+        raise NotImplementedError
 
     def tune(self, connection: Connection) -> None:
         """Called once the database is known to be sound, and ours."""
@@ -68,6 +83,8 @@ class Backend:
 class Sqlite(Backend):
     writers = 1
     begin = begin_upgrade = "BEGIN IMMEDIATE"
+    begin_snapshot = "BEGIN"
+    file: Path
 
     def __init__(self, url: URL, lock_timeout: float) -> None:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
@@ -81,21 +98,36 @@ class Sqlite(Backend):
         self._impatient = sa.create_engine(
             url, connect_args={"timeout": 0}, pool_use_lifo=True, max_overflow=-1
         )
-        self._file = Path(str(url.database))
+        self.file = Path(str(url.database))
         self._checked: int | None = None  # The inode of the file that was found sound.
         self._damaged: tuple[int, int] | None = None
 
     def check(self) -> None:
         """SQLite would go on writing to a file that is damaged only in parts."""
-        self._file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        self.file.parent.mkdir(0o700, parents=True, exist_ok=True)
         if self._damaged and self._damaged == self._fingerprint():
             raise Unavailable(DAMAGED)
         with self.engine.connect() as connection:
-            file = self._file.stat()
+            file = self.file.stat()
             due = file.st_ino != self._checked and file.st_size <= _CHECKED_UP_TO
             if due and connection.scalar(sa.text("PRAGMA quick_check(1)")) != "ok":
                 raise Unavailable(DAMAGED)
         self._checked, self._damaged = file.st_ino, None
+
+    def check_whole(self, connection: Connection) -> None:
+        """A damaged index hides rows from a query, with no error."""
+        if connection.scalar(sa.text("PRAGMA integrity_check(1)")) != "ok":
+            raise Unavailable(DAMAGED)
+
+    def is_in_use(self) -> bool:
+        """With a write-ahead log, each open connection holds a lock that bars an exclusive one."""
+        self.close_connections()
+        try:
+            with closing(sqlite3.connect(self.file, timeout=0)) as connection:
+                connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+        except sqlite3.Error as error:
+            return error.sqlite_errorname.startswith("SQLITE_BUSY")
+        return False
 
     def tune(self, connection: Connection) -> None:
         """With a write-ahead log, no reader waits for a writer, nor a writer for a reader."""
@@ -122,7 +154,7 @@ class Sqlite(Backend):
 
     def _fingerprint(self) -> tuple[int, int] | None:
         with suppress(OSError):
-            file = self._file.stat()
+            file = self.file.stat()
             return file.st_ino, file.st_mtime_ns
         return None
 
@@ -136,6 +168,7 @@ class Sqlite(Backend):
 class Postgres(Backend):
     writers = 4
     begin = "BEGIN"
+    begin_snapshot = "BEGIN ISOLATION LEVEL REPEATABLE READ; SET LOCAL statement_timeout = 0"
     begin_upgrade = (
         "BEGIN; SET LOCAL statement_timeout = 0;"
         " SELECT pg_advisory_xact_lock(128741829)"  # Any number, if every process uses the same.
@@ -157,8 +190,20 @@ class Postgres(Backend):
             )
             connection.commit()
 
+    def is_in_use(self) -> bool:
+        others = """
+            SELECT count(*) FROM pg_stat_activity
+            WHERE datname = current_database() AND usename IS NOT NULL AND pid != pg_backend_pid()
+        """
+        self.close_connections()
+        with self.engine.connect() as connection:
+            return bool(connection.scalar(sa.text(others)))
 
-def backend_for(setting: str | URL, lock_timeout: float) -> Backend:
+
+def backend_for(setting: str | None, instance: Path, lock_timeout: float) -> Backend:
+    """With no setting, it is a SQLite file in the instance folder."""
+    if not setting:
+        return sqlite_file(instance / "games.sqlite3", lock_timeout)
     allowed = "TACTICS_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE."
     try:
         url = sa.make_url(setting)
@@ -169,3 +214,20 @@ def backend_for(setting: str | URL, lock_timeout: float) -> Backend:
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
         return Postgres(url, lock_timeout)
     raise BadSetting(allowed)
+
+
+def sqlite_file(file: Path, lock_timeout: float = 5) -> Sqlite:
+    return Sqlite(URL.create("sqlite", database=str(file)), lock_timeout)
+
+
+def insert_unless_there(connection: Connection, table: sa.Table) -> sa.Insert:
+    return _insert(connection, table).on_conflict_do_nothing()
+
+
+def insert_or_replace(connection: Connection, table: sa.Table, row: dict[str, Any]) -> sa.Insert:
+    insert = _insert(connection, table).values(row)
+    return insert.on_conflict_do_update(index_elements=table.primary_key, set_=row)
+
+
+def _insert(connection: Connection, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)

@@ -14,12 +14,13 @@ log = logging.getLogger(__name__)
 @dataclass
 class Cap:
     limit: int | None = None
-    reached: bool = False  # Whether the last new game was turned away.
+    reached: bool = False  # As far as this process last saw.
 
-    def has_room(self, connection: Connection) -> bool:
-        stored = sa.select(sa.func.count()).where(~games.c.deleted)
-        full = bool(self.limit and connection.execute(stored).scalar_one() >= self.limit)
-        if full and not self.reached:
+    def has_room(self, connection: Connection, new_games: int = 1) -> bool:
+        if not self.limit:
+            return True
+        stored = connection.execute(sa.select(sa.func.count()).where(~games.c.deleted)).scalar_one()
+        if stored >= self.limit and not self.reached:
             log.warning("New games are not saved: TACTICS_MAX_GAMES (%d) is reached.", self.limit)
-        self.reached = full
-        return not full
+        self.reached = stored >= self.limit
+        return stored + new_games <= self.limit

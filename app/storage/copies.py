@@ -16,7 +16,7 @@ class Copy:
     """A device's copy of a game."""
 
     game: Game
-    owner: str
+    owner: str  # Or a browser's id. Which shelf that browser is in is looked up when this is saved.
     trail: tuple[str, ...] = ()  # The stamps that led to it, from the last that the shelf had.
     made_at: datetime = field(default_factory=clock.now)
     saved_by_version_1: bool = False  # That version left no marker when it deleted a game.

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-import sqlalchemy as sa
-from sqlalchemy import URL, Connection
+from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
@@ -16,15 +15,13 @@ from app.game.words import Message
 from app.storage.backends import backend_for
 from app.storage.faults import DAMAGED, LOCKED, NO_ANSWER, Unavailable, explain
 from app.storage.pool import Pool
-from app.storage.schema import VERSION, metadata, schema_version
+from app.storage.versions import OLDER, bring_up_to_date, check_version, version_of
 
 T = TypeVar("T")
 Work = Callable[[Connection], T]
 
 _READERS = 8
 _LONG_READERS = 3
-_OLDER = range(1, VERSION)
-_READ_VERSION = sa.select(schema_version.c.version)
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +31,13 @@ class _GivenUp(Exception):
 
 
 class Database:
-    def __init__(self, url: str | None, instance: Path, timeout: float) -> None:
+    def __init__(
+        self, url: str | None, instance: Path, timeout: float, before_upgrade: Work[None]
+    ) -> None:
         """Checks the setting, but connects only on first use."""
-        default = URL.create("sqlite", database=str(instance / "games.sqlite3"))
-        self._backend = backend_for(url or default, lock_timeout=timeout / 2)
+        self._backend = backend_for(url, instance, lock_timeout=timeout / 2)
+        self._before_upgrade = before_upgrade
+        self.place = self._backend.place
         self.engine = self._backend.engine
         self.timeout = timeout
         self.readers = Pool(_READERS, "reader")
@@ -127,7 +127,7 @@ class Database:
         with self.engine.begin() as connection:
             if writes:
                 connection.exec_driver_sql(self._backend.begin)
-                _check_version(connection)  # Each time, as a newer worker may share the database.
+                check_version(connection)  # Each time, as a newer worker may share the database.
             return work(connection)
 
     def _note_fault(self, cause: object) -> Message:
@@ -147,38 +147,12 @@ class Database:
         self._backend.close_connections()
         self._backend.check()
         with self.engine.begin() as connection:
-            if _version(connection) in (None, *_OLDER):
+            if version_of(connection) in (None, *OLDER):
                 connection.exec_driver_sql(self._backend.begin_upgrade)
-                _bring_up_to_date(connection)
+                if version_of(connection) in OLDER:  # Unless another worker got in first.
+                    self._before_upgrade(connection)
+                bring_up_to_date(connection)
         with self.engine.connect() as connection:
-            _check_version(connection)
+            check_version(connection)
             self._backend.tune(connection)
         self._opened = True
-
-
-def _bring_up_to_date(connection: Connection) -> None:
-    if (version := _version(connection)) is None:
-        metadata.create_all(connection, checkfirst=False)
-        connection.execute(schema_version.insert().values(version=VERSION, began_as=VERSION))
-    elif version in _OLDER:
-        from app.storage import migrations  # Here, since Alembic takes a fifth of a second to load.
-
-        log.info("Upgrading the database of past games from schema version %d.", version)
-        migrations.upgrade(connection, version)
-
-
-def _version(connection: Connection) -> int | None:
-    made = schema_version.name in sa.inspect(connection).get_table_names()
-    return connection.scalar(_READ_VERSION) if made else None
-
-
-def _check_version(connection: Connection) -> None:
-    if (found := connection.scalar(_READ_VERSION)) != VERSION:
-        raise Unavailable(
-            Message(
-                "The database has schema version %(found)s, and this program knows version"
-                " %(known)s. It has been left untouched: a newer Tactics will open it.",
-                found=found,
-                known=VERSION,
-            )
-        )

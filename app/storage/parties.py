@@ -1,6 +1,7 @@
 """Parties in the database. Each change is one compare-and-swap on the party's version."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -14,7 +15,7 @@ from app.game.game import Game
 from app.party.devices import Device
 from app.party.party import Party
 from app.party.rights import Role
-from app.storage import saved_games
+from app.storage import browsers, saved_games, subscriptions
 from app.storage.cap import Cap
 from app.storage.copies import Copy, SavedGame
 from app.storage.saved_games import NO_RECORD, ON_THE_SHELF, Receipt
@@ -31,7 +32,16 @@ _IDS_OF_DEVICE = sa.union(
     sa.select(members.c.party).where(members.c.ticket == sa.bindparam("ticket")),
     sa.select(sa.cast(sa.bindparam("or_id"), sa.Text)),
 )
-_OF_DEVICE = _UNEXPIRED.where(parties.c.id.in_(_IDS_OF_DEVICE)).order_by(parties.c.moved_at.desc())
+_NOT_FINAL = parties.c.final_at.is_(None) | (parties.c.final_at > _NOW)
+_OF_DEVICE = _UNEXPIRED.where(
+    parties.c.id.in_(_IDS_OF_DEVICE), _NOT_FINAL | (parties.c.id == sa.bindparam("or_id"))
+).order_by(parties.c.moved_at.desc())
+_OTHERS_IN_PLAY = (
+    _UNEXPIRED.join(members)
+    .where(members.c.ticket == sa.bindparam("ticket"), parties.c.final_at.is_(None))
+    .where(parties.c.id != sa.bindparam("party"))
+    .order_by(parties.c.moved_at)
+)
 _SWAP = parties.update().where(
     parties.c.id == sa.bindparam("party"), parties.c.version == sa.bindparam("was")
 )
@@ -55,12 +65,21 @@ def with_code(connection: Connection, code: str) -> Party | None:
 
 
 def of_device(connection: Connection, ticket: str, or_id: str | None) -> list[Party | None]:
-    """The parties in which this device plays, and one more that it may only be watching.
+    """The parties in which this device plays, until they are final, and the one with that id.
 
     The one with the latest move comes first, and a damaged one is None.
     """
     rows = connection.execute(_OF_DEVICE, {"ticket": ticket, "or_id": or_id})
     return list(map(_read_if_sound, rows))
+
+
+def next_for(connection: Connection, ticket: str, after: str) -> Party | None:
+    """Of this device's other parties, the one that has waited longest for its move."""
+    rows = connection.execute(_OTHERS_IN_PLAY, {"ticket": ticket, "party": after}).all()
+    for party in filter(None, map(_read_if_sound, rows)):
+        if (device := party.device(ticket)) and party.waits_for(device):
+            return party
+    return None
 
 
 def listed_as(connection: Connection, owner: str, game_id: str) -> str | None:
@@ -76,14 +95,14 @@ def versions(connection: Connection, ids: Iterable[str]) -> dict[str, int]:
 
 
 def start(
-    connection: Connection, copy: Copy, host: Device, cap: Cap
+    connection: Connection, copy: Copy, host: Device, cap: Cap, *, apart: bool = False
 ) -> tuple[Receipt, Party | None]:
     """Move a device's own game to a new party. There is one only if the game could be saved."""
     _remove(connection, parties.c.expires_at <= clock.now())
     receipt = saved_games.save(connection, copy, cap)
     if receipt.outcome not in ON_THE_SHELF:
         return receipt, None
-    party = Party.start(copy.game.with_id(receipt.game_id), host)
+    party = Party.start(copy.game.with_id(receipt.game_id), host, apart=apart)
     connection.execute(parties.insert(), _values(party))
     _list_members(connection, party)
     # By these stamps, a session that still has the game is known to be behind, whatever follows.
@@ -107,6 +126,7 @@ def swap(connection: Connection, before: Party, after: Party, cap: Cap) -> bool:
         return True
     if _members(after) != _members(before):
         _list_members(connection, after)
+        subscriptions.drop_those_with_no_game(connection)
     same_game = after.game.id == before.game.id
     result_changed = (before.game.over or after.game.over) and after.game != before.game
     owners = after.owners - before.owners
@@ -114,6 +134,26 @@ def swap(connection: Connection, before: Party, after: Party, cap: Cap) -> bool:
         owners = after.owners | _given_the_result(connection, after)
     _update_shelves(connection, after, owners, cap)
     return True
+
+
+def follow_browsers(
+    connection: Connection, shelves: Iterable[str], asker: Device, cap: Cap
+) -> None:
+    """Once browsers have left these shelves, send their results to those that they are in now."""
+    # Watchers are not among the members, so the devices' JSON is searched.
+    query = _UNEXPIRED.where(sa.or_(*map(parties.c.company.contains, shelves))).with_for_update()
+    for before in filter(None, map(_read_if_sound, connection.execute(query).all())):
+        after = before
+        for device in before.devices:
+            browser = asker.browser if device.ticket == asker.ticket else device.browser
+            goes_to = device.next_owner or device.owner
+            if (shelf := browsers.shelf_of(connection, browser or goes_to)) != goes_to:
+                saved = saved_games.get(connection, id_on_shelf(before, device.owner))
+                has_result = bool(saved and saved.finished)
+                moved = replace(device, browser=browser)
+                after = after.change_shelf(moved, shelf, has_result=has_result)
+        if after is not before:
+            swap(connection, before, after, cap)
 
 
 def salvage(connection: Connection, party_id: str) -> None:
@@ -166,7 +206,8 @@ def _remove(connection: Connection, which: sa.ColumnElement[bool]) -> None:
     ids = sa.select(parties.c.id).where(which)
     markers = games.update().where(games.c.party.in_(ids), ~games.c.finished)
     connection.execute(markers.values(deleted=True, party=None, trail=""))
-    connection.execute(members.delete().where(members.c.party.in_(ids)))
+    if connection.execute(members.delete().where(members.c.party.in_(ids))).rowcount:
+        subscriptions.drop_those_with_no_game(connection)
     connection.execute(parties.delete().where(which))
 
 
@@ -184,8 +225,12 @@ def _members(party: Party) -> list[dict[str, str]]:
 
 
 def _list_members(connection: Connection, party: Party) -> None:
-    connection.execute(members.delete().where(members.c.party == party.id))
-    connection.execute(members.insert(), _members(party))
+    of_party = members.c.party == party.id
+    query = sa.select(members.c.ticket, members.c.knows_of).where(of_party)
+    known = dict(connection.execute(query).all())
+    connection.execute(members.delete().where(of_party))
+    rows = [{**row, "knows_of": known.get(row["ticket"])} for row in _members(party)]
+    connection.execute(members.insert(), rows)
 
 
 def _values(party: Party) -> dict[str, Any]:

@@ -24,10 +24,16 @@ def add(connection: Connection, game: Game, owner: str, finished_at: datetime) -
         "mode": game.mode.id,
         "joker": game.joker.id,
         "short": game.short,
-        "alone": len(game.playing) == 1,
+        "alone": game.alone,
     }
     rows = [shared | _of_seat(game, seat) for seat in range(len(game.seats))]
     connection.execute(seats.insert(), rows)
+
+
+def set_date(connection: Connection, game_id: str, finished_at: datetime | None) -> None:
+    connection.execute(
+        seats.update().where(seats.c.game_id == game_id), {"finished_at": finished_at}
+    )
 
 
 def remove(connection: Connection, game_id: str) -> None:
@@ -47,6 +53,6 @@ def _of_seat(game: Game, seat: int) -> dict[str, Any]:
         "upper_bonus": card.upper_bonus,
         "five_kind_bonus": card.five_kind_bonus,
         "five_kinds": sum(five_alike(turn.dice) for turn in game.turns_of(seat)),
-        "hints": sum(game.seats_of_turns[turn] == seat for turn in game.hinted),
+        "hints": len(game.hinted_rounds(seat)),
         **{str(box): card.written.get(box) for box in BOXES},
     }

@@ -1,22 +1,24 @@
 """Finding, saving and deleting one game's row on a shelf."""
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import fields, replace
+from datetime import datetime
 from enum import StrEnum
 from functools import partial
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
 
 from app import clock
 from app.game import record
-from app.storage import results
+from app.storage import browsers, results
+from app.storage.backends import insert_unless_there
 from app.storage.cap import Cap
 from app.storage.copies import Copy, Relation, SavedGame, compare
 from app.storage.database import Database
-from app.storage.schema import games, schema_version
+from app.storage.schema import UNDATED, games, schema_version
 from app.storage.stamps import fork_id, stamps_by_turn
 
 
@@ -47,7 +49,7 @@ class Found(NamedTuple):
     relation: Relation
 
 
-_BY_ID = games.select().where(games.c.id == sa.bindparam("game"))
+_BY_ID = sa.select(*games.c[: len(fields(SavedGame))]).where(games.c.id == sa.bindparam("game"))
 _BY_ID_LOCKED = _BY_ID.with_for_update()
 _BY_ID_AS_TEXT = str(_BY_ID.compile(dialect=sqlite.dialect()))
 _UPDATE = games.update().where(games.c.id == sa.bindparam("game"))
@@ -70,15 +72,22 @@ def look_up(database: Database, copy: Copy, timeout: float) -> Found:
 
 
 def find(connection: Connection, copy: Copy, *, lock: bool = False) -> Found:
-    """A copy that has forked belongs to a row of its own, which may not exist yet."""
+    """A copy that has forked belongs to a row of its own, which may not exist yet.
+
+    So does the copy in a browser that has been signed out of the game's shelf.
+    """
     game_id = copy.game.id
     saved = get(connection, game_id, lock=lock)
-    relation = compare(copy, saved)
-    if saved and relation in (Relation.FORKED, Relation.DELETED):
-        if fork := _fork_of(connection, copy, saved):
-            return find(connection, replace(copy, game=copy.game.with_id(fork)), lock=lock)
+    relation, fork = compare(copy, saved), None
+    uses_the_row = relation != Relation.DELETED and (lock or relation != Relation.SAME)
+    if saved and uses_the_row and browsers.is_signed_out_of(connection, copy.owner, saved.owner):
+        fork = fork_id(game_id, copy.owner)
+    elif saved and relation in (Relation.FORKED, Relation.DELETED):
+        fork = _fork_of(connection, copy, saved)
     elif not saved and copy.saved_by_version_1 and _began_as_version_1(connection):
         relation = Relation.DELETED
+    if fork:
+        return find(connection, replace(copy, game=copy.game.with_id(fork)), lock=lock)
     return Found(game_id, saved, relation)
 
 
@@ -110,7 +119,7 @@ def write(
     connection: Connection, copy: Copy, saved: SavedGame | None, party: str | None = None
 ) -> bool:
     """Put the copy in place of that row. False if there was none, and another worker made it."""
-    game, owner = copy.game, saved.owner if saved else copy.owner
+    game, owner = copy.game, saved.owner if saved else browsers.shelf_of(connection, copy.owner)
     ended_at = (saved and saved.ended_at) or (copy.made_at if game.over else None)
     saved_at = ended_at if ended_at and game.over else copy.made_at
     values = {
@@ -142,11 +151,20 @@ def update(connection: Connection, saved: SavedGame, values: dict[str, Any]) -> 
 
 def delete(connection: Connection, owner: str, game_id: str) -> None:
     """A marker with no names stays, so that no old copy or waiting save can bring the game back."""
+    owner = browsers.shelf_of(connection, owner)
     marker = NO_RECORD | {"deleted": True, "trail": "", "party": None, "revision": 0}
+    marker |= {"import_id": None, "imported_as": None}
     if not _insert(connection, marker | {"id": game_id, "owner": owner, "saved_at": clock.now()}):
         saved = get(connection, game_id, lock=True)
         if saved and saved.owner == owner:
             update(connection, saved, marker)
+
+
+def set_date(connection: Connection, owner: str, game_id: str, moment: datetime | None) -> None:
+    """Of a finished game on this shelf."""
+    this = games.update().where(games.c.id == game_id, games.c.owner == owner, games.c.finished)
+    if connection.execute(this.values(ended_at=moment, saved_at=moment or UNDATED)).rowcount:
+        results.set_date(connection, game_id, moment)
 
 
 def joined(stamps: Iterable[str]) -> str:
@@ -176,8 +194,7 @@ def _fork_of(connection: Connection, copy: Copy, saved: SavedGame) -> str | None
 
 
 def _insert(connection: Connection, values: dict[str, Any]) -> bool:
-    dialect = sqlite if connection.dialect.name == "sqlite" else postgresql
-    insert = dialect.insert(games).on_conflict_do_nothing()
+    insert = insert_unless_there(connection, games)
     return bool(
         connection.execute(insert.execution_options(preserve_rowcount=True), values).rowcount
     )

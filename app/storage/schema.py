@@ -37,7 +37,7 @@ class _SqliteTime(sqlite.DATETIME):
         return read
 
 
-_UTC_TIME = DateTime().with_variant(_SqliteTime(), "sqlite")  # type: ignore[no-untyped-call]
+UTC_TIME = DateTime().with_variant(_SqliteTime(), "sqlite")  # type: ignore[no-untyped-call]
 
 metadata = MetaData()
 
@@ -48,6 +48,12 @@ schema_version = Table(
     Column("began_as", Integer),  # The version that made this database.
 )
 
+PAPER = "paper"
+"""The record of a game that was imported or typed in. Its rows of `seats` are all that there is."""
+
+UNDATED = datetime(1800, 1, 1)
+"""The `saved_at` of a game with no date, which puts it last."""
+
 # The shelves. A row with no record is a marker: its game was deleted, or a party is playing it.
 games = Table(
     "games",
@@ -56,14 +62,17 @@ games = Table(
     Column("owner", Text, nullable=False),
     Column("revision", Integer, nullable=False),
     Column("finished", Boolean, nullable=False),
-    Column("saved_at", _UTC_TIME, nullable=False),  # Orders the shelf. For a result, `ended_at`.
+    Column("saved_at", UTC_TIME, nullable=False),  # Orders the shelf. For a result, `ended_at`.
     Column("record", Text, nullable=False),
     Column("trail", Text, nullable=False, server_default=""),  # Stamps of its earlier copies.
     Column("deleted", Boolean, nullable=False, server_default=false()),
     Column("party", Text),  # If a party plays or played the game, no device's copy replaces it.
     Column("stamp", Text),  # Saves reading the record. None in a row from an older version.
-    Column("ended_at", _UTC_TIME),  # When it first ended. No undo or amendment moves this.
-    Index("games_on_a_shelf", "owner", "deleted", "saved_at", "id"),
+    Column("ended_at", UTC_TIME),  # When it first ended. No undo or amendment moves this.
+    Column("import_id", Text),  # The import that brought it in, if one did.
+    Column("imported_as", Text),  # A hash of its day, names and totals as that file had them.
+    Index("games_on_a_shelf", "owner", "deleted", "saved_at", "id", "party", "finished"),
+    Index("games_of_an_import", "import_id"),
     Index("games_of_a_party", "party"),
 )
 
@@ -76,7 +85,7 @@ seats = Table(
     Column("game_id", Text, ForeignKey(games.c.id), primary_key=True),
     Column("seat", Integer, primary_key=True),
     Column("owner", Text, nullable=False),
-    Column("finished_at", _UTC_TIME),
+    Column("finished_at", UTC_TIME),
     Column("mode", Text),
     Column("joker", Text),
     Column("player", Text, nullable=False),
@@ -116,9 +125,9 @@ parties = Table(
     Column("version", Integer, nullable=False),
     Column("record", Text, nullable=False),
     Column("company", Text, nullable=False),  # JSON: the devices, and what they were last told.
-    Column("moved_at", _UTC_TIME),
-    Column("final_at", _UTC_TIME),
-    Column("expires_at", _UTC_TIME),
+    Column("moved_at", UTC_TIME),
+    Column("final_at", UTC_TIME),
+    Column("expires_at", UTC_TIME),
     Index("parties_by_expiry", "expires_at"),
 )
 
@@ -130,6 +139,7 @@ members = Table(
     Column("ticket", Text, primary_key=True),
     Column("owner", Text, nullable=False),
     Column("game_id", Text, nullable=False),  # The id that the game has on that owner's shelf.
+    Column("knows_of", Text),  # The id of the last alert that it was sent, or did not need.
     Index("members_by_device", "ticket"),
     Index("members_by_shelf", "owner", "game_id"),
 )
@@ -144,4 +154,59 @@ merges = Table(
     Column("new_name", Text, nullable=False),
     Index("merges_on_a_shelf", "owner"),
     sqlite_autoincrement=True,  # An id is never used again, as a page may still name it.
+)
+
+# An import is written in parts, so that it locks nobody out, and is shown only once it is whole.
+imports = Table(
+    "imports",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("file_name", Text, nullable=False),
+    Column("made_at", UTC_TIME, nullable=False),
+    Column("shown", Boolean, nullable=False),
+    Index("imports_on_a_shelf", "owner"),
+)
+
+shelf_links = Table(
+    "shelf_links",
+    metadata,
+    Column("secret_hash", Text, primary_key=True),
+    Column("owner", Text, nullable=False),
+    Column("expires_at", UTC_TIME),  # None for a link from schema 2 or before.
+    Index("links_of_a_shelf", "owner"),
+    Index("links_by_expiry", "expires_at"),
+)
+
+# The browsers that have made or followed a link. Any other has the shelf that its cookie names.
+browsers = Table(
+    "browsers",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("shelf", Text, nullable=False),  # The owner of the shelf that it is in.
+    Column("own_shelf", Text, nullable=False),  # And of the one that it has when it leaves.
+    Column("signed_out", Boolean, nullable=False, server_default=false()),  # By another browser.
+)
+
+# The shelves whose links were withdrawn. The cookie that names such a shelf no longer opens it.
+reset_shelves = Table("reset_shelves", metadata, Column("owner", Text, primary_key=True))
+
+# The devices that have turned alerts on, each with what its browser gave for Web Push.
+subscriptions = Table(
+    "subscriptions",
+    metadata,
+    Column("ticket", Text, primary_key=True),
+    Column("endpoint", Text, nullable=False),
+    Column("p256dh", Text, nullable=False),
+    Column("auth", Text, nullable=False),
+    Column("host", Text, nullable=False),  # Of this site, which a push service wants to know.
+    Column("language", Text, nullable=False),
+)
+
+# One row, from when someone first turns alerts on. Every subscription is bound to this key.
+push_key = Table(
+    "push_key",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("private_key", Text, nullable=False),
 )

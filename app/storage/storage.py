@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from app.storage import backup, waiting_files
 from app.storage.cap import Cap
 from app.storage.database import Database
 from app.storage.faults import Unavailable
@@ -15,9 +17,18 @@ from app.storage.party_cache import PartyCache
 class Storage:
     def __init__(self, config: Mapping[str, Any]) -> None:
         instance = config["INSTANCE"]
-        self.database = Database(config["DATABASE_URL"], instance, config["DATABASE_TIMEOUT"])
+        self.database = Database(
+            config["DATABASE_URL"],
+            instance,
+            config["DATABASE_TIMEOUT"],
+            before_upgrade=partial(
+                backup.before_upgrade, instance=instance, key=config["SECRET_KEY"]
+            ),
+        )
         self.cap = Cap(None if config["HOUSEHOLD"] else config["MAX_GAMES"])
-        self.outbox = Outbox(self.database, self.cap, instance / "waiting", config["SAVE_RETRY"])
+        self.outbox = Outbox(
+            self.database, self.cap, instance / waiting_files.FOLDER, config["SAVE_RETRY"]
+        )
         self.party_cache = PartyCache(self.database, config["POLL_CACHE"])
 
     @property

@@ -20,6 +20,8 @@ from app.web import (
     urls,
 )
 from app.web.views import (
+    adding,
+    alerts,
     coach,
     ending,
     guests,
@@ -30,6 +32,7 @@ from app.web.views import (
     play,
     players,
     records,
+    results,
     review,
     scorepad,
     shelf_link,
@@ -60,8 +63,8 @@ def build(config: Mapping[str, Any]) -> Flask:
         errors,
     ):
         part.init_app(app)
-    playing = (lobby, play, players, ending, scorepad, party, guests, coach, review)
-    for pages in (home, site, *playing, past_games, records, shelf_link):
+    playing = (lobby, play, players, ending, scorepad, party, guests, alerts, coach, review)
+    for pages in (home, site, *playing, past_games, results, adding, records, shelf_link):
         app.register_blueprint(pages.blueprint)
     urls.redirect_restored_tabs(app)
     return app

@@ -11,7 +11,7 @@ from flask import Flask, Response, request
 STYLESHEETS = (
     *("theme", "base", "bar", "controls", "dice", "players"),
     *("table", "card", "sheet", "tray", "pass", "moments", "hero", "results"),
-    *("keypad", "scorepad", "roll_off", "chances", "shared", "advice"),
+    *("keypad", "scorepad", "roll_off", "chances", "shared", "apart", "advice", "sideways"),
     *(
         "home",
         "your_games",
@@ -20,6 +20,7 @@ STYLESHEETS = (
         "code",
         "lobby",
         "history",
+        "adding",
         "invite",
         "coach",
         "chart",

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from statistics import mean
 from typing import TYPE_CHECKING, Self
 
 from app.game.game import Game
@@ -55,9 +56,7 @@ class Chart:
     def of_totals(cls, game: Game, reviews: Sequence["Review"]) -> Self:
         lines = {seat: reviews[seat].expected for seat in game.playing}
         least, most = min(map(min, lines.values())), max(map(max, lines.values()))
-        step = next((each for each in (10, 25, 50, 100) if most - least <= 5 * each), 250)
-        low, high = math.floor(least / step) * step, math.ceil(most / step) * step
-        return cls(lines, range(low, high + 1, step), range(game.rounds + 1))
+        return cls(lines, _round_scale(least, most), range(game.rounds + 1))
 
     def x(self, step: int) -> float:
         return round(self.width * step / self.rounds[-1], 1)
@@ -73,3 +72,39 @@ class Chart:
             ends[line] = round(min(max(ends[line], floor), ceiling), 1)
             floor = ends[line] + self.label_size
         return ends
+
+
+class TotalsChart:
+    """A dot for each of one person's games, in order, and a line for their recent average."""
+
+    width, height = 280, 150
+    smoothed_over = 10  # Games.
+    _MOST_DOTS = 400
+
+    def __init__(self, totals: Sequence[int]) -> None:
+        self._scale = scale = _round_scale(min(totals), max(totals))
+        self.ticks = {tick: self._y(tick) for tick in scale}
+        step, every = self.width / max(len(totals) - 1, 1), len(totals) // self._MOST_DOTS + 1
+        shown = sorted({*range(0, len(totals), every), len(totals) - 1})
+        self.dots = [(round(nth * step, 1), self._y(totals[nth])) for nth in shown]
+        averages = (mean(totals[max(nth + 1 - self.smoothed_over, 0) : nth + 1]) for nth in shown)
+        self.line = " ".join(
+            f"{x},{self._y(it)}" for (x, _), it in zip(self.dots, averages, strict=True)
+        )
+        last = len(totals) - 1
+        self.labelled = [("start", 0, 0), ("end", self.width, last)]
+        """The games whose dates stand under the chart, each with its text's anchor and its x."""
+        if last >= self.smoothed_over:
+            self.labelled.insert(1, ("middle", round(last // 2 * step), last // 2))
+
+    def _y(self, value: float) -> float:
+        return round(
+            (self._scale[-1] - value) / (self._scale[-1] - self._scale[0]) * self.height, 1
+        )
+
+
+def _round_scale(least: float, most: float) -> range:
+    """About five round figures that reach over these two."""
+    step = next((each for each in (10, 25, 50, 100) if most - least <= 5 * each), 250)
+    low = math.floor(least / step) * step
+    return range(low, max(math.ceil(most / step) * step, low + step) + 1, step)

@@ -11,7 +11,7 @@ from app.game.errors import NotYours, Refused, SeatTaken, Stale
 from app.game.modes import Mode
 from app.game.words import Message
 from app.storage.faults import Unavailable
-from app.web import current
+from app.web import current, links
 from app.web.current import cookie
 from app.web.current.base import Gone, NotAtTheTable
 from app.web.security import MAX_BODY
@@ -40,7 +40,7 @@ def init_app(app: Flask) -> None:
     app.register_error_handler(Unavailable, _out_of_reach)
     app.register_error_handler(StillWorking, _still_working)
     app.register_error_handler(CSRFError, _bad_token)
-    app.register_error_handler(HTTPException, _http_error)
+    app.register_error_handler(HTTPException, http_error)
 
 
 def show_refusals_on(blueprint: Blueprint, page: Callable[[Mode, Refused], str]) -> None:
@@ -61,7 +61,7 @@ def show_refusals_on(blueprint: Blueprint, page: Callable[[Mode, Refused], str])
     def bad_token(error: CSRFError) -> ResponseReturnValue:
         # A post from another site comes without the cookie. Answering it with a form would issue
         # a new cookie, over the one that holds the game.
-        from_here = request.origin is None or request.origin.endswith(f"://{request.host}")
+        from_here = request.origin is None or request.origin.endswith(f"://{links.host()}")
         return answer(Refused(_NO_TOKEN), 400) if from_here else _bad_token(error)
 
     @blueprint.errorhandler(Unavailable)
@@ -120,7 +120,7 @@ def _bad_token(_error: CSRFError) -> ResponseReturnValue:
     return error_page(400, Message("That did not go through"), _NO_TOKEN)
 
 
-def _http_error(error: HTTPException) -> ResponseReturnValue:
+def http_error(error: HTTPException) -> ResponseReturnValue:
     status = error.code or 500
     page, _ = error_page(status, *_ERRORS.get(status, _ERRORS[400]))
     return page, status, error.get_headers()

@@ -31,11 +31,12 @@ _BOXES = {str(box): box for box in BOXES}
 _NO_SUCH_BOX = Message("There is no such box. Pick one on the card.")
 
 
-def hidden_fields(current: CurrentGame | None) -> Markup:
+def hidden_fields(current: CurrentGame | None, *, hinted: bool = False) -> Markup:
     """What every posted form carries. Neither value holds anything that needs escaping."""
+    at = current.at._replace(hinted="hint" if hinted else "") if current else ""
     return Markup(
         f'<input type="hidden" name="csrf_token" value="{generate_csrf()}">'
-        f'<input type="hidden" name="at" value="{current.at if current else ""}">'
+        f'<input type="hidden" name="at" value="{at}">'
     )
 
 
@@ -100,6 +101,7 @@ class ScoreForm(MoveForm):
 
 class WriteForm(ScoreForm):
     points = StringField()
+    alike = StringField()  # Whether it was five alike: `y`, `ask` if that is in doubt, or else no.
 
     def read_points(self) -> int:
         return read_points(self.points.data or "")
@@ -200,6 +202,7 @@ class LobbyForm(SeatsForm):
     )
     coach = BooleanField()
     real_dice = BooleanField()
+    share = BooleanField()
     first = StringField()
     edit = StringField()
 

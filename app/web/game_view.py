@@ -13,8 +13,7 @@ from app.game.modes import Mode
 from app.game.scoring import Box, Points, five_alike, five_kind_bonus
 from app.game.words import Message
 from app.web import catalogues
-from app.web.initials import initials
-from app.web.language import isolated, say, without_aside
+from app.web.language import initial, isolated, say, without_aside
 
 Cell = tuple[str, int, int | None]
 """Of the sheet: its name, its seat, and what is written in it."""
@@ -25,7 +24,7 @@ class Player(NamedTuple):
     name: str
     isolated: Markup  # The name, ready to stand in a sentence.
     initial: str
-    short_name: str
+    starts_like_another: bool  # Then a narrow column needs more of the name to tell them apart.
     colour: str  # A class of the theme.
     card: Card
     total: int
@@ -64,6 +63,7 @@ class GameView:
         self.game = game
         self.mode = game.mode
         self._names = tuple(say(seat.name) for seat in game.seats)
+        self._starts = [name[:2].casefold() for name in self._names]
 
     @cached_property
     def players(self) -> list[Player]:
@@ -124,9 +124,11 @@ class GameView:
 
     def _player(self, seat: int) -> Player:
         name, card, colour = self._names[seat], self.game.cards[seat], f"seat-{seat + 1}"
-        initial, short = initials(self._names)[seat]
+        alike = self._starts.count(self._starts[seat]) > 1
         left = seat in self.game.left
-        return Player(seat, name, isolated(name), initial, short, colour, card, card.total, left)
+        return Player(
+            seat, name, isolated(name), initial(name), alike, colour, card, card.total, left
+        )
 
 
 @cache

@@ -6,7 +6,8 @@ from flask import request
 
 from app.game.dice import FACES, POSITIONS, Dice
 from app.game.game import Game
-from app.game.scoring import BOXES
+from app.game.scorepad import may_earn_bonus
+from app.game.scoring import BOXES, Box
 
 
 class Entry(NamedTuple):
@@ -36,3 +37,11 @@ def pad_asked_for(game: Game) -> str | None:
         return "dice"
     asked = request.args.get("pad") or request.form.get("box")
     return asked if asked in {"dice", "alike", *BOXES} - set(game.card.written) else None
+
+
+def points_in_doubt(game: Game) -> int | None:
+    """The points that were tapped, while the scorepad asks whether they came from five alike."""
+    box, points = pad_asked_for(game), request.args.get("points", type=int)
+    if box not in BOXES or points is None:
+        return None
+    return points if may_earn_bonus(game.card, Box(box), points) else None

@@ -3,7 +3,7 @@
 import decimal
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from gettext import NullTranslations
 
@@ -12,6 +12,7 @@ from babel import Locale, dates, lists, numbers
 from flask import Flask
 from markupsafe import Markup, escape
 
+from app import clock
 from app.game.dice import Dice
 from app.game.words import Message
 from app.web import catalogues
@@ -25,17 +26,24 @@ _PLACES = {
 }
 _LEFT_TO_RIGHT = regex.compile(r"\p{bc=L}")
 _RIGHT_TO_LEFT = regex.compile(r"[\p{bc=R}\p{bc=AL}]")
+# Spanish "y" becomes "e" before this sound: Ana e Inés, but Ana y Hierro.
+_SOUNDS_LIKE_I = re.compile("h?í|i|hi(?![aeouáéóú])", re.IGNORECASE)
 _ASIDE = re.compile("([(（].*[)）])")
 
 
 def init_app(app: Flask) -> None:
     app.jinja_env.policies["ext.i18n.trimmed"] = True
-    app.jinja_env.globals.update(_=_sentence, locale=locale, catalogues=catalogues)
+    app.jinja_env.globals.update(
+        _=_sentence, locale=locale, catalogues=catalogues, csv_separator=csv_separator
+    )
     app.jinja_env.filters.update(
         say=say,
         listed=listed,
         place=place,
+        cut_short=cut_short,
         day=day,
+        ago=ago,
+        day_of=clock.day_of,
         share=share,
         percent=percent,
         in_tenths=in_tenths,
@@ -64,6 +72,17 @@ def isolated(name: str) -> Markup:
     return Markup(f"<bdi>{escape(say(name))}</bdi>")
 
 
+def initial(name: str) -> str:
+    """Its first letter, if it has one yet. An emoji or an accent stays whole."""
+    return "".join(regex.findall(r"^\X", say(name).strip()))
+
+
+def cut_short(name: str) -> str:
+    """For a label in a chart, which the styles cannot cut."""
+    letters = regex.findall(r"\X", name)
+    return name if len(letters) <= 4 else "".join(letters[:3]) + "…"
+
+
 def faces(dice: Dice) -> Markup:
     """In the order that they lie, also in a page that reads from the right."""
     return Markup('<bdi dir="ltr">%s</bdi>') % " ".join(map(str, dice))
@@ -80,7 +99,11 @@ def without_aside(label: str) -> str:
 
 
 def listed(items: Iterable[str]) -> Markup:
-    return Markup(lists.format_list([escape(item) for item in items], locale=locale()))
+    parts = [escape(item) for item in items]
+    text = lists.format_list(parts, locale=locale())
+    if locale().language == "es" and parts and _SOUNDS_LIKE_I.match(parts[-1].striptags()):
+        text = text.replace(f" y {parts[-1]}", f" e {parts[-1]}")
+    return Markup(text)
 
 
 def place(number: int) -> str:
@@ -90,10 +113,16 @@ def place(number: int) -> str:
 
 
 def day(utc: datetime) -> Markup:
-    """In the server's time zone, which at home is the household's. The script knows better."""
-    moment = utc.replace(tzinfo=UTC, microsecond=0)
-    words = dates.format_date(moment.astimezone(), locale=locale())
+    """The script puts a moment in the viewer's time zone. A day with no time is the same in all."""
+    words = dates.format_date(clock.day_of(utc), locale=locale())
+    moment = utc.date() if clock.is_only_a_day(utc) else utc.replace(tzinfo=UTC, microsecond=0)
     return Markup('<time datetime="%s">%s</time>') % (moment.isoformat(), words)
+
+
+def ago(utc: datetime) -> str:
+    if (span := utc - clock.now()) > -timedelta(minutes=1):
+        return say(Message("just now"))
+    return dates.format_timedelta(span, threshold=1, add_direction=True, locale=locale())
 
 
 def share(amount: int, among: int, *, in_percent: bool = False) -> str:
@@ -129,7 +158,9 @@ def _markup(message: str, language: str) -> Markup:
 
 
 def _fitted(value: object) -> object:
-    """Text that runs against the page, as a name may, is kept apart from its sentence."""
+    """A long number is grouped, and a name that runs against the page is kept apart from it."""
+    if isinstance(value, int) and value >= 10_000:
+        return numbers.format_decimal(value, locale=locale())
     if isinstance(value, Markup) or not isinstance(value, str):
         return value
     along, against = _LEFT_TO_RIGHT, _RIGHT_TO_LEFT
@@ -137,6 +168,11 @@ def _fitted(value: object) -> object:
         along, against = against, along
     text = say(value)
     return f"\u2068{text}\u2069" if against.search(text) and not along.search(text) else text
+
+
+def csv_separator() -> str | None:
+    """Excel parts cells at a semicolon wherever the comma is the decimal sign."""
+    return ";" if numbers.get_decimal_symbol(locale()) == "," else None
 
 
 def locale() -> Locale:

@@ -1,5 +1,6 @@
 """Addresses for another phone to open, and their QR codes."""
 
+import re
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -7,7 +8,7 @@ import segno
 from flask import current_app, request
 from markupsafe import Markup
 
-from app.hosts import host_name, is_loopback, is_own_name
+from app.hosts import host_name, is_loopback, is_named_after_this_machine
 from app.lan import EVERYWHERE, home_addresses
 from app.web import owner
 
@@ -18,17 +19,27 @@ class Link(NamedTuple):
 
     @property
     def qr(self) -> Markup:
-        """The theme gives its colours."""
-        drawn = segno.make(self.address, micro=False).svg_inline(omitsize=True, svgclass="qr")
-        return Markup(drawn)
+        """It has a white ground of its own, which a forced dark mode would not give it."""
+        code = segno.make(self.address, micro=False)
+        return Markup(code.svg_inline(omitsize=True, svgclass="qr", light="#fff"))
+
+
+def host() -> str:
+    """The request's, with its port. Werkzeug's own is empty for a name with a `_` in it."""
+    sent = request.headers.get("Host", "")
+    return request.host or (sent if re.fullmatch(r"[\w.-]+(:\d{1,5})?", sent) else "")
+
+
+def absolute(path: str) -> str:
+    return f"{request.scheme}://{host()}{path}"
 
 
 def for_other_phones(path: str) -> Link:
     """Under the address of this request, unless that means something only on this machine."""
-    name, here = host_name(request.host), request.host_url.rstrip("/") + path
+    name, here = host_name(host()), absolute(path)
     if current_app.config.get("LISTENS_ON") != EVERYWHERE or owner.is_proxied():
         return Link(here, "lan" if is_loopback(name) else None)
-    if not (is_loopback(name) or is_own_name(name)):
+    if not (is_loopback(name) or is_named_after_this_machine(name)):
         return Link(here)
     if not (addresses := home_addresses()):
         return Link(here, "network")

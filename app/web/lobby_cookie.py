@@ -1,18 +1,23 @@
-"""What this browser's lobby remembers, in a cookie of its own so that it needs no database."""
+"""What this browser's lobby remembers, in cookies of its own so that it needs no database."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import parse_qs, urlencode
 
-from flask import request
+from flask import current_app, request
+from itsdangerous import BadData, URLSafeTimedSerializer
 
+from app.game import record
 from app.game.errors import BadInput
+from app.game.game import Game
 from app.game.names import name_key, read_name
 from app.game.seats import Seat
 from app.web.cookies import set_lasting_cookie
 
 _COOKIE = "tactics_lobby"
+_TABLE_COOKIE = "tactics_table"
+_A_NIGHT = 12 * 3600  # Seconds.
 _MOST_NAMES = 8
 _MOST_BYTES = 1000  # It travels with every request, beside a game of up to 4 KB.
 
@@ -38,6 +43,25 @@ def remember(seats: Iterable[Seat], *, roll_off: bool) -> None:
     set_lasting_cookie(_COOKIE, text)
 
 
+def recall_table() -> Game | None:
+    """The players, options and earlier wins of a game that was thrown away tonight."""
+    with suppress(BadData):
+        return record.read_or_none(
+            _signer().loads(request.cookies.get(_TABLE_COOKIE, ""), _A_NIGHT)
+        )
+    return None
+
+
+def remember_table(game: Game) -> None:
+    """Not in the session, which may be full with another game."""
+    set_lasting_cookie(_TABLE_COOKIE, _signer().dumps(record.write(game.table_only())))
+
+
+def forget_table() -> None:
+    if request.cookies.get(_TABLE_COOKIE):
+        set_lasting_cookie(_TABLE_COOKIE, "")
+
+
 def people(seats: Iterable[Seat]) -> list[str]:
     """The first few different people among these seats."""
     names: dict[str, str] = {}
@@ -45,3 +69,7 @@ def people(seats: Iterable[Seat]) -> list[str]:
         if not seat.is_computer:
             names.setdefault(name_key(seat.name), seat.name)
     return list(names.values())[:_MOST_NAMES]
+
+
+def _signer() -> URLSafeTimedSerializer:
+    return URLSafeTimedSerializer(current_app.config["SECRET_KEY"], salt=_TABLE_COOKIE)

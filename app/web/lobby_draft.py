@@ -23,6 +23,8 @@ class Draft:
     real_dice: bool = False
     roll_off: bool = False
     first: int = 1  # The row that starts, with real dice.
+    left_out: tuple[Seat, ...] = ()  # Of the last game's players, for want of seats in this mode.
+    share: bool = False  # Whether the others play somewhere else.
 
     @classmethod
     def after(cls, game: Game | None, mode: Mode, *, roll_off: bool) -> Self:
@@ -30,9 +32,9 @@ class Draft:
         if not game:
             return cls(mode.joker)
         joker = mode.joker if game.joker == game.mode.joker else game.joker
-        rows = list(game.seats[: mode.max_seats])
+        rows, left_out = list(game.seats[: mode.max_seats]), game.seats[mode.max_seats :]
         rows += [_BLANK] * (mode.min_seats - len(rows))
-        return cls(joker, rows, game.coach, game.real_dice, roll_off)
+        return cls(joker, rows, game.coach, game.real_dice, roll_off, left_out=left_out)
 
     @classmethod
     def typed(cls, form: LobbyForm, mode: Mode) -> Self:
@@ -48,14 +50,17 @@ class Draft:
             form.real_dice.data,
             form.roll_off.data,
             numbers.get(form.first.data or "", 1),
+            share=form.share.data,
         )
 
     def set_for(self, way: str | None) -> Self:
         """Made ready for one of the home page's ways in."""
+        person = next((row for row in self.rows if not row.is_computer), _BLANK)
+        if way == "apart":
+            return replace(self, rows=[person, _BLANK], real_dice=False, left_out=(), share=True)
         if way == "computer":
-            person = next((row for row in self.rows if not row.is_computer), _BLANK)
             computer = next((row for row in self.rows if row.is_computer), _COMPUTER)
-            return replace(self, rows=[person, computer], real_dice=False)
+            return replace(self, rows=[person, computer], real_dice=False, left_out=())
         return replace(self, real_dice=True) if way == "real_dice" else self
 
     def edit(self, edit: str, mode: Mode) -> int:
@@ -83,13 +88,12 @@ class Draft:
 
     def query(self) -> dict[str, Any]:
         """The lobby's fields, from which `typed` makes this draft again."""
-        ticks = {"coach": self.coach, "real_dice": self.real_dice, "roll_off": self.roll_off}
         return {
             "name": [row.name[:_LONGEST] for row in self.rows],
             "kind": [row.kind for row in self.rows],
             "joker": self.joker.id,
             "first": self.first,
-            **{name: "y" for name, ticked in ticks.items() if ticked},
+            **{it: "y" for it in ("coach", "real_dice", "roll_off", "share") if getattr(self, it)},
         }
 
     def _add(self, row: Seat, mode: Mode) -> int:

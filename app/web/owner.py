@@ -1,25 +1,41 @@
 """Who is asking: whose shelf this is, and whether it may open under this address."""
 
-import hashlib
 import re
 import secrets
+from functools import partial
 
 from flask import current_app, g, request
 
 from app.hosts import host_name, is_at_home
+from app.storage import browsers
+from app.storage.browsers import Shelves
 from app.web.cookies import set_lasting_cookie
+from app.web.storage import storage
 
-_HOUSEHOLD = "household"
-_COOKIE = "tactics_owner"
+# They are random and unsigned, so that a shelf outlives a change of the secret key.
+_COOKIES = ("tactics_owner", "tactics_browser")
 _FORWARDED = {"X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"}
 
 
-def key() -> str:
-    """The owner's cookie is random and unsigned, so a shelf outlives a change of secret key."""
+def browser() -> str:
+    """Names this browser to the storage, and needs no database. A household's are all alike."""
     if current_app.config["HOUSEHOLD"]:
-        return _HOUSEHOLD
-    # Hashed, so that a copy of the database opens nobody's shelf.
-    return hashlib.sha256(token().encode()).hexdigest()[:32]
+        return browsers.HOUSEHOLD
+    return browsers.id_of(*_tokens().values())
+
+
+def key() -> str:
+    """The owner of the shelf that this browser is in. Raises Unavailable."""
+    return shelves().current
+
+
+def shelves() -> Shelves:
+    if current_app.config["HOUSEHOLD"]:
+        return Shelves(browsers.HOUSEHOLD, browsers.HOUSEHOLD)
+    if "shelves" not in g:
+        g.shelves = storage().database.read(partial(browsers.shelves_of, browser=browser()))
+    found: Shelves = g.shelves
+    return found
 
 
 def may_open_shelf() -> bool:
@@ -36,24 +52,24 @@ def is_proxied() -> bool:
     return bool(current_app.config.get("BEHIND_PROXY") and _FORWARDED & set(request.headers.keys()))
 
 
-def keep_cookie() -> None:
-    if token() != request.cookies.get(_COOKIE):
-        renew_cookie()
+def keep_cookies() -> None:
+    """Before anything is stored for this browser."""
+    if any(token != request.cookies.get(name) for name, token in _tokens().items()):
+        renew_cookies()
 
 
-def renew_cookie() -> None:
+def renew_cookies() -> None:
     if not current_app.config["HOUSEHOLD"]:
-        set_lasting_cookie(_COOKIE, token())
+        for name, token in _tokens().items():
+            set_lasting_cookie(name, token)
 
 
-def become(other_token: str) -> None:
-    g.owner_token = other_token
-    renew_cookie()
-
-
-def token() -> str:
-    """Whoever has it has the shelf."""
-    if "owner_token" not in g:
-        sent = request.cookies.get(_COOKIE, "")
-        g.owner_token = sent if re.fullmatch("[0-9a-f]{32}", sent) else secrets.token_hex(16)
-    return str(g.owner_token)
+def _tokens() -> dict[str, str]:
+    if "tokens" not in g:
+        sent = {name: request.cookies.get(name, "") for name in _COOKIES}
+        g.tokens = {
+            name: token if re.fullmatch("[0-9a-f]{32}", token) else secrets.token_hex(16)
+            for name, token in sent.items()
+        }
+    tokens: dict[str, str] = g.tokens
+    return tokens

@@ -8,20 +8,25 @@ from urllib.parse import urlencode
 from flask import request
 from markupsafe import Markup
 
+from app.game.game import Scored
+from app.game.modes import CLASSIC
 from app.storage.saved_games import ON_THE_SHELF, Outcome
-from app.web import owner, polls
+from app.web import alerts, links, owner, polls
 from app.web.current.base import CurrentGame
 from app.web.forms import hidden_fields
 from app.web.game_view import GameView
 from app.web.storage import storage
 from app.web.urls import link_to, path_to
 
+_MOST_TOLD = CLASSIC.max_seats - 1  # The others' turns in one round at the largest table.
+
 
 class PlayView(GameView):
-    def __init__(self, current: CurrentGame) -> None:
+    def __init__(self, current: CurrentGame, *, shows_hint: bool = False) -> None:
         """All that could need the database is read here, so that no template can wait for it."""
-        super().__init__(game := current.game)
+        super().__init__(game := current.game.with_hint() if shows_hint else current.game)
         self._current = current
+        self._has_unsaved_hint = game.hinted != current.game.hinted
         self.me = current.rights
         self.address = current.address
         self.table = link_to(current)
@@ -33,19 +38,24 @@ class PlayView(GameView):
         self.version = current.version
         self.live = bool(self.version)
         """Whether the page follows what other devices do."""
-        self.your_turn = self.live and self.me.moves and not (game.over or game.computer_to_play)
-        if game.coach and game.phase == "pass" and game.playing[1:]:
+        is_up = current.waits_for_this_device
+        self.your_turn = self.live and is_up and not game.computer_to_play
+        is_free = self.me.plays and not (game.rolls or is_up)
+        # Asking again after each of the others' turns would cost a query for every device.
+        only_follows = "score" in polls.missed() and not game.over
+        self.next_game = current.next_that_waits() if is_free and not only_follows else None
+        if game.coach and game.phase == "pass" and not game.alone:
             self.chances_link = self.link("coach.chances")
 
     @cached_property
     def fields(self) -> Markup:
-        return hidden_fields(self._current)
+        return hidden_fields(self._current, hinted=self._has_unsaved_hint)
 
     @cached_property
     def turn_key(self) -> Hashable:
         """For `cached`: the same for as long as only the dice change."""
         game, me = self.game, self.me
-        state = game.edits, len(game.turns), self._current.stamp, game.phase
+        state = game.edits, len(game.turns), self._current.stamp, game.phase, game.hinted
         return self.table, game.id, *state, me.role, me.seats, me.final
 
     @property
@@ -67,6 +77,31 @@ class PlayView(GameView):
     def last_change(self) -> str:
         """What the script that polled for this page should announce."""
         return ["", *polls.missed()][-1]
+
+    @property
+    def since_own_turn(self) -> list[tuple[int, Scored]]:
+        """The latest turns that other devices have scored since this one did, by their numbers."""
+        game, mine = self.game, self.me.seats.intersection(self.game.people)
+        if not (self.live and mine) or set(polls.missed()) == {"roll"}:
+            return []
+        seats = game.seats_of_turns
+        own = max((number for number, seat in enumerate(seats, 1) if seat in mine), default=0)
+        end = len(seats) - (game.phase == "pass")  # That page shows the last turn anyway.
+        return [
+            (nth + 1, game.scored(nth)) for nth in range(max(own, len(seats) - _MOST_TOLD), end)
+        ]
+
+    @property
+    def reminder(self) -> str:
+        """An address for whoever is to play. By the invitation, it opens in any browser."""
+        if code := self.other_devices.invitation:
+            path = path_to("guests.seats", code=code)
+            return links.absolute(f"{path}?for={self.game.current + 1}")
+        return links.absolute(self.table)
+
+    @property
+    def offers_alerts(self) -> bool:
+        return self.live and self.me.plays and alerts.can_work()
 
     @property
     def this_page(self) -> str:

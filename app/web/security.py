@@ -4,6 +4,7 @@ from flask import Flask, Response, abort, request
 from flask_wtf import CSRFProtect
 
 MAX_BODY = 16 * 1024
+MAX_UPLOAD = 8 * 1024 * 1024  # A file to import, or its rows again in the form that confirms it.
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self';"
@@ -29,12 +30,15 @@ def init_app(app: Flask) -> None:
 
 
 def _refuse_large_bodies() -> None:
-    if (request.content_length or 0) > MAX_BODY:
+    if request.endpoint == "adding.preview_or_confirm":
+        request.max_content_length = request.max_form_memory_size = MAX_UPLOAD
+    if (request.content_length or 0) > (request.max_content_length or 0):
         abort(413)
 
 
 def _add_headers(response: Response) -> Response:
-    response.headers.extend(_HEADERS)
+    for name, value in _HEADERS.items():
+        response.headers.setdefault(name, value)
     if request.endpoint not in ("static", "stylesheet") or response.status_code >= 400:
         response.headers["Cache-Control"] = "no-store"
     return response

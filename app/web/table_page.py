@@ -1,8 +1,8 @@
 """The page on which a game is played, and the answer to a move."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from flask import make_response, render_template, request
 from sqlalchemy import Connection
@@ -11,15 +11,18 @@ from werkzeug import Response
 from app import coach
 from app.game.errors import Refused
 from app.game.game import Game
-from app.records.merged_names import MergedNames
-from app.records.stats import FallenRecord, fallen_records
+from app.party.rights import Rights
+from app.records import stats
+from app.storage import browsers
 from app.storage.faults import Unavailable
 from app.web import owner, polls
-from app.web.current.base import CurrentGame
-from app.web.keypad import Entry, pad_asked_for
+from app.web.current.base import At, CurrentGame
+from app.web.keypad import Entry, pad_asked_for, points_in_doubt
 from app.web.play_view import PlayView
 from app.web.storage import play_timeout, storage
 from app.web.urls import to_page
+
+T = TypeVar("T")
 
 
 def accepted(current: CurrentGame) -> Response:
@@ -37,14 +40,20 @@ def table_page(current: CurrentGame, refused: Refused | None = None, advice: obj
     game, missed = current.game, polls.missed()
     corrects = "correct" in request.args or request.endpoint == "scorepad.correct"
     return _draw(
-        PlayView(current),
+        PlayView(current, shows_hint=bool(advice) or _follows_a_hint(current)),
         Entry(request.values.get("faces", "")[:40], corrects),
         refused=refused,
         advice=advice,
         pad=pad_asked_for(game),
+        points_in_doubt=points_in_doubt(game),
         replays=missed[-1:] == ["score"],
         same_turn=set(missed) == {"roll"} and _same_turn(game),
     )
+
+
+def _follows_a_hint(current: CurrentGame) -> bool:
+    """Whether this page answers a form that was refused, and must carry that form's mark on."""
+    return bool((at := At.posted()).hinted) and at[:2] == current.at[:2]
 
 
 def render(template: str, view: PlayView, refused: Refused | None = None, **values: object) -> str:
@@ -69,29 +78,27 @@ def _draw(view: PlayView, entry: Entry, **values: Any) -> str:
     return render(
         f"play/{page if me.seats or game.over else 'watch'}.html",
         view,
-        slip=_slip(view),
-        records=_fallen_records(view),
+        slip=slip(game, me),
+        records=_from_the_shelf(view, stats.fallen_records),
+        earlier=_from_the_shelf(view, stats.earlier_games) if game.alone else None,
         entry=Entry(entry.faces, corrects) if enters else None,
         **values,
     )
 
 
-def _slip(view: PlayView) -> object:
+def slip(game: Game, me: Rights) -> object:
     """For someone who plays alone with the coach. A move never waits for the solver's table."""
-    game = view.game
-    alone = game.coach and len(game.people) == 1 and game.people[0] in view.me.seats
+    alone = game.coach and len(game.people) == 1 and game.people[0] in me.seats
     ready = alone and not game.rolls and coach.is_built(game.joker, 0)
     return coach.slip(game, game.people[0]) if ready else None
 
 
-def _fallen_records(view: PlayView) -> list[FallenRecord]:
-    """Those that a finished game has broken, if they can be told at once."""
-
-    def read(connection: Connection, mine: str, game: Game) -> list[FallenRecord]:
-        return fallen_records(connection, MergedNames.of(connection, mine), game)
-
+def _from_the_shelf(view: PlayView, work: Callable[[Connection, str, Game], T]) -> T | None:
+    """How a finished game compares with the shelf's others, if that can be told at once."""
     if view.game.over and (saved_id := view.saved_id):
-        work = partial(read, mine=owner.key(), game=view.game.with_id(saved_id))
+        browser, game = owner.browser(), view.game.with_id(saved_id)
         with suppress(Unavailable):
-            return storage().database.read_long(work, play_timeout())
-    return []
+            return storage().database.read_long(
+                lambda it: work(it, browsers.shelf_of(it, browser), game), play_timeout()
+            )
+    return None

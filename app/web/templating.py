@@ -16,10 +16,8 @@ from app.game.seats import LEVELS, computer_name, worded
 from app.game.turn import MAX_ROLLS
 from app.party.invitation import in_groups
 from app.settings import ROOT
-from app.web.chart import polyline
 from app.web.forms import hidden_fields
-from app.web.initials import initials
-from app.web.language import say
+from app.web.language import initial
 from app.web.urls import link_to, path_to
 
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
@@ -41,9 +39,8 @@ def init_app(app: Flask) -> None:
         digits=digits,
         heats=roll_off.heats,
         in_groups=in_groups,
-        initial=_initial,
+        initial=initial,
         leaders=roll_off.leaders,
-        polyline=polyline,
     )
     app.jinja_env.globals.update(
         path_to=path_to,
@@ -70,11 +67,6 @@ def init_app(app: Flask) -> None:
         UPPER_BONUS=scoring.UPPER_BONUS,
         UPPER_TARGET=scoring.UPPER_TARGET,
     )
-
-
-def _initial(name: str) -> str:
-    """For a name as it is being typed, which may be blank."""
-    return initials((say(name).strip(),))[0][0] if name.strip() else ""
 
 
 def _chance_hook(chance: float) -> str:

@@ -31,7 +31,9 @@ def redirect_restored_tabs(app: Flask) -> None:
     """A phone that restores a tab asks for a form's address again, with GET."""
 
     def restored_tab(mode: Mode | None = None, **_others: str) -> Response:
-        page = "home.show" if request.path == "/language" else "past_games.games"
+        page = (
+            "home.show" if request.path.startswith(("/language", "/alerts")) else "past_games.games"
+        )
         return to_mode(mode) if mode else redirect(url_for(page), 303)
 
     rules = list(app.url_map.iter_rules())

@@ -14,10 +14,13 @@ export function skip() {
 	wake?.();
 }
 
+// Others wait for a shared game, so that one goes on in a hidden tab.
+const isUnwatched = () => (document.hidden ? !one("[data-follows]") : one(".menu[open], dialog[open]"));
+
 // Lasts for as long as nobody is watching the table.
 async function pause(ms) {
 	await Promise.race([sleep(ms), new Promise((done) => (wake = done))]);
-	while (document.hidden || one(".menu[open], dialog[open]")) await sleep(200);
+	while (isUnwatched()) await sleep(200);
 }
 
 export async function takeTurn() {

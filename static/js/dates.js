@@ -2,6 +2,6 @@
 const locale = document.documentElement.dataset.locale;
 const day = new Intl.DateTimeFormat(locale, { dateStyle: "medium", numberingSystem: "latn" });
 
-for (const time of document.querySelectorAll("time[datetime]")) {
+for (const time of document.querySelectorAll("time[datetime*=T]")) {
 	time.textContent = day.format(new Date(time.dateTime));
 }

@@ -18,9 +18,17 @@ function enter(face) {
 	}
 }
 
+// Unicode keeps the ten digits of each script in a row, from zero.
+function valueOf(digit) {
+	let before = 0;
+	while (/\p{Nd}/u.test(String.fromCodePoint(digit.codePointAt(0) - before - 1))) before++;
+	return before % 10;
+}
+
 // The boxes show the last entry, so they wait while another is half made, and that one shows.
 function showEntry() {
-	const faces = one("#faces")?.value.normalize("NFKC").match(/[1-6]/g) ?? [];
+	const digits = one("#faces")?.value.normalize("NFKC").match(/\p{Nd}/gu) ?? [];
+	const faces = digits.map(valueOf).filter((value) => value >= 1 && value <= 6);
 	all(".tapped use").forEach((die, at) => die.setAttribute("href", `#face-${faces[at] ?? ""}`));
 	one(".turn .tapped")?.classList.toggle("some", faces.length > 0);
 	one("form.card")?.toggleAttribute("inert", faces.length > 0);

@@ -7,18 +7,24 @@ import { play } from "./sound.js";
 
 const EVERY_MS = 700;
 const SLOWLY_MS = 2500;
+const HIDDEN_MS = 12000;
+const HIDDEN_FOR_MS = 6 * 3600 * 1000; // After that, a hidden tab waits to be looked at.
 const TIMEOUT_MS = 8000;
 
 let timer;
 let polling = false;
 let failures = 0;
 let touching = false;
+let hiddenAt = Date.now();
 let coming = null; // A page that waits for a computer's turn to be shown.
 
-const busy = () => moving || unanswered || touching || one("dialog[open]");
+const busy = () => moving || unanswered || touching || (one("dialog[open]") && !document.hidden);
 
-// Once this device has rolled, no other can move.
-const pace = () => (failures > 1 || one("[data-your-turn][data-phase=turn]") ? SLOWLY_MS : EVERY_MS);
+function pace() {
+	if (document.hidden) return HIDDEN_MS;
+	// Once this device has rolled, no other can move.
+	return failures > 1 || one("[data-your-turn][data-phase=turn]") ? SLOWLY_MS : EVERY_MS;
+}
 
 function ask(main) {
 	const address = new URL(main.dataset.follows, location);
@@ -59,7 +65,7 @@ function showHeld(keep) {
 async function bringIn(page) {
 	if (coming) skip();
 	coming = page;
-	if (one("#replay", page) && !one(".frame, .menu[open]")) await replay(page, { afresh: true });
+	if (one("#replay", page) && !document.hidden && !one(".frame, .menu[open]")) await replay(page, { afresh: true });
 	if (coming !== page) return;
 	coming = null;
 	const yours = () => one("[data-your-turn]")?.dataset.turnOf;
@@ -73,7 +79,7 @@ async function bringIn(page) {
 }
 
 function isTyping() {
-	if (one("main :is(input, select):focus")) return true;
+	if (one("main input:focus, main select:focus")) return true;
 	const edited = (field) => field.value !== field.defaultValue;
 	const picked = (list) => list.value !== (one("[selected]", list) ?? list[0]).value;
 	return all("main input:not([type])").some(edited) || all("main select").some(picked);
@@ -86,12 +92,13 @@ function showAroundTyping(page) {
 	one(".bar").replaceWith(one(".bar", page));
 	announce(one(".your-turn")?.textContent ?? "");
 	for (const at of all("[name=at]")) at.value = one("[name=at]", next).value;
-	main.dataset.version = next.dataset.version;
+	for (const name of ["version", "alertId"]) main.dataset[name] = next.dataset[name];
 	main.toggleAttribute("data-your-turn", next.matches("[data-your-turn]"));
 }
 
 async function poll() {
-	if (polling || document.hidden || !one("[data-follows]")) return;
+	const isForgotten = document.hidden && Date.now() - hiddenAt > HIDDEN_FOR_MS;
+	if (polling || isForgotten || !one("[data-follows]")) return;
 	polling = true;
 	const began = performance.now();
 	try {
@@ -123,6 +130,6 @@ addEventListener("pointerdown", () => (touching = true));
 for (const end of ["pointerup", "pointercancel", "contextmenu", "visibilitychange"]) {
 	addEventListener(end, () => (touching = false));
 }
-addEventListener("visibilitychange", poll);
+addEventListener("visibilitychange", () => (document.hidden ? (hiddenAt = Date.now()) : poll()));
 addEventListener("shown", () => polling || pollIn(pace()));
 pollIn(pace());

@@ -7,7 +7,8 @@ const nameOf = (row) => one("[name=name]", row);
 const kindOf = (row) => one("[name=kind]", row);
 const isBlank = (row) => kindOf(row).value === "human" && !nameOf(row).value.trim();
 const isFull = () => rows().length >= one("#lobby").dataset.most;
-const same = (a, b) => a.trim().toLowerCase() === b.trim().toLowerCase();
+const plain = (name) => name.trim().toLowerCase().replace(/[‘’]/g, "'");
+const same = (a, b) => plain(a) === plain(b);
 const nameOn = (button) => button.value.slice("person:".length);
 // A draft belongs to one mode and way in, and lapses when another game starts.
 const draftName = () => one("#lobby").dataset.draft;
@@ -42,7 +43,8 @@ function number(row, index) {
 
 // Brings all that depends on the rows and the options up to date.
 function refresh() {
-	one("[name=first]").replaceChildren(...rows().map(number));
+	one("[name=first]").textContent = "";
+	one("[name=first]").append(...rows().map(number));
 	one(".adds").hidden = isFull();
 	for (const button of all("#earlier button")) {
 		button.hidden = rows().some((row) => same(nameOf(row).value, nameOn(button)));
@@ -62,7 +64,7 @@ function changed() {
 }
 
 function restore(draft) {
-	one("#rows").replaceChildren();
+	one("#rows").textContent = "";
 	draft.getAll("name").forEach((name, index) => addRow(name, draft.getAll("kind")[index]));
 	for (const choice of all("[data-on]")) choice.checked = draft.get(choice.name) === choice.value;
 	starter = rows()[draft.get("first") - 1];

@@ -1,6 +1,6 @@
 // Sending the game's forms without leaving the page.
 import { replay, skip } from "./computer.js";
-import { all, announce, one, show, unwarn } from "./page.js";
+import { all, one, show, unwarn } from "./page.js";
 import { inTurn, post, unanswered } from "./requests.js";
 import { play } from "./sound.js";
 
@@ -41,10 +41,11 @@ async function move(form, button) {
 	undoNext = false;
 	const answer = await post(form.action, fields, { wantsPage: true, sameTurn });
 	// Another device of a shared game did the same first, and the next poll brings that.
-	const beaten = answer?.status === 409 && form.matches("[data-follows] :is([data-computer], .again)");
+	const beaten = answer?.status === 409 && form.matches("[data-follows] [data-computer], [data-follows] .again");
 	if (answer && !beaten && form.matches("[data-computer]")) await replay(answer.page);
 	moving = null;
 	if (answer && !beaten) show(answer);
+	one(".advice")?.scrollIntoView({ block: "nearest" });
 	if (answer?.move && undoNext) one("[data-undo]")?.requestSubmit();
 }
 
@@ -53,8 +54,7 @@ async function visit(event, address) {
 	event.preventDefault();
 	const answer = !moving && (await post(address, null, { wantsPage: true }));
 	if (answer) show(answer);
-	(one(".advice") ?? one(".pad, .tray"))?.scrollIntoView({ block: "nearest" });
-	if (one("#hint")) announce(one("#hint").innerText);
+	one(".pad, .tray")?.scrollIntoView({ block: "nearest" });
 }
 
 function onSubmit(event) {

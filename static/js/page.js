@@ -1,10 +1,27 @@
 // The page, and showing a new one in its place.
 
-// An older browser keeps the plain forms.
+// An older browser keeps the plain forms. Televisions run Chromium 81, so nothing newer is used.
 export const able = "requestSubmit" in HTMLFormElement.prototype && "SubmitEvent" in window;
 
 export const one = (selector, within = document) => within.querySelector(selector);
 export const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+const RETRY_MS = 500;
+const LONGEST_MS = 30000;
+const modules = {};
+
+// A module that only some pages need. A browser remembers a failed address, so each try has a new one.
+export function load(name, tries = 0) {
+	const again = async () => {
+		document.documentElement.classList.add("loading");
+		await new Promise((done) => setTimeout(done, Math.min(RETRY_MS * 2 ** tries, LONGEST_MS)));
+		const module = await load(name, tries + 1);
+		document.documentElement.classList.remove("loading");
+		return module;
+	};
+	const address = `./${name}.js${tries ? `?try=${tries}` : ""}`;
+	return modules[address] || (modules[address] = import(address).catch(again));
+}
 
 // Tells the other modules of a new page, and of the move that led to it.
 export const shown = (move) => dispatchEvent(new CustomEvent("shown", { detail: move }));
@@ -40,7 +57,8 @@ export function show({ page, address, move, unasked }) {
 	targets.find((target) => target && !target.disabled)?.focus({ preventScroll: true });
 	if (move) {
 		one("main").dataset.after = move;
-		announce(all(move === "devices" ? ".news" : "[data-announce]").map(spoken).join(" "));
+		const news = { devices: ".news", hint: "#hint" }[move] ?? "[data-announce]";
+		announce(all(news).map(spoken).join(" "));
 	}
 	shown(move);
 }

@@ -1,4 +1,4 @@
-// The device: a screen that stays awake, is never stale, and shows the columns that matter.
+// The device: a screen that stays awake, and is never stale.
 import { one } from "./page.js";
 import { recall, store } from "./settings.js";
 
@@ -8,15 +8,6 @@ async function stayAwake() {
 	const lock = await wakeLock;
 	if (!one("main[data-round]")) lock?.release();
 	else if (!lock || lock.released) wakeLock = navigator.wakeLock?.request("screen").catch(() => {});
-}
-
-// The new entry if there is one, with the column after it; otherwise the marked column.
-function showColumns() {
-	const sheet = one("[data-sheet]");
-	const cell = one("[data-latest]") ?? one("[data-sheet] [aria-current]");
-	if (!cell) return;
-	const [view, { left, right, width }] = [sheet, cell].map((it) => it.getBoundingClientRect());
-	sheet.scrollLeft += document.dir === "rtl" ? left - width - view.left : right + width - view.right;
 }
 
 // A celebration is not repeated for someone who comes back from the rules.
@@ -46,10 +37,13 @@ function share(event) {
 
 export function start() {
 	for (const event of ["shown", "click", "visibilitychange"]) addEventListener(event, stayAwake);
-	addEventListener("shown", showColumns);
 	addEventListener("shown", noteSeen);
 	addEventListener("shown", nameTheGame);
 	addEventListener("click", share);
+	// The home page does not poll, so its list of shared games is renewed when someone comes back to it.
+	addEventListener("visibilitychange", () => {
+		if (!document.hidden && one("[data-shared]") && !one("#code").value) location.reload();
+	});
 	// A page that the back button brings from memory may be behind the game.
 	addEventListener("pageshow", (event) => event.persisted && location.reload());
 }

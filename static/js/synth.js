@@ -40,10 +40,14 @@ function rattle() {
 	}
 }
 
+export function wake() {
+	audio = audio ?? (window.AudioContext && new AudioContext());
+	audio?.resume();
+}
+
 export function play(name) {
-	if (!window.AudioContext) return;
-	audio ??= new AudioContext();
-	audio.resume();
+	wake();
+	if (!audio) return;
 	if (name === "roll") rattle();
 	if (name === "hold") clack(0, 1.2);
 	TUNES[name]?.forEach((frequency, index) => {

@@ -99,3 +99,45 @@ def test_open_boxes_are_brighter_than_filled_ones(make_phone, scheme):
     light = "it => getComputedStyle(it).backgroundColor.match(/\\d+/g).reduce((a, b) => +a + +b)"
     open_, filled = (phone.page.locator(it).evaluate(light) for it in (".card .lower", ".filled"))
     assert open_ > filled + 40
+
+
+@pytest.mark.parametrize(("path", "summary"), [("", "#menu"), ("/hint", "#why summary")])
+def test_no_key_acts_behind_what_is_open_and_escape_returns_to_its_button(phone, path, summary):
+    phone.sit_at(play(table(coach=True), "13356"), path)
+    posts = []
+    phone.page.on("request", lambda it: it.method == "POST" and posts.append(it.url))
+    phone.page.click(summary)
+    press(phone, "r", "1", "h", "ArrowDown")
+    expect(phone.page.locator("details[open] :focus")).to_have_count(1)
+    phone.page.focus("[data-roll]")  # Where Safari leaves it, as a tap there gives no focus.
+    press(phone, "Enter", "Space", "Escape")
+    expect(phone.page.locator(summary)).to_be_focused()
+    assert (phone.page.locator("details[open]").count(), posts, phone.held) == (0, [], "")
+
+
+def test_the_arrows_step_through_the_menu(phone):
+    phone.sit_at(ROLLED)
+    phone.page.click("#menu")
+    press(phone, "ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp")
+    phone.pause()
+    press(phone, "Enter")
+    expect(phone.page.locator("h1")).to_have_text("Players")
+
+
+@pytest.mark.parametrize(
+    ("key", "code", "rolls", "held"),
+    [("ق", "KeyR", 2, ""), ("٣", "Digit3", 1, "3"), ("é", "Digit2", 1, "2"), ("p", "KeyR", 1, "")],
+)
+def test_a_key_that_types_no_latin_letter_acts_by_its_place(phone, key, code, rolls, held):
+    phone.sit_at(ROLLED)
+    phone.send("Input.dispatchKeyEvent", type="keyDown", key=key, code=code)
+    phone.page.wait_for_load_state("networkidle")
+    phone.expect_hook("rolls", rolls)
+    assert phone.held == held
+
+
+@pytest.mark.parametrize("typed", ["١٣٣٥٦", "۱ ۳ ۳ ۵ ۶", "१३३५६", "１３３５６"])
+def test_real_dice_typed_in_any_script_are_shown(phone, typed):
+    phone.sit_at(table(real_dice=True), "?pad=dice")
+    phone.page.fill("#faces", typed)
+    assert phone.each(".tapped use", "href") == [f"#face-{face}" for face in "13356"]

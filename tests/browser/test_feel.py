@@ -105,7 +105,7 @@ def test_a_home_screen_app_shares_the_spreadsheet_and_stays_on_its_page(phone):
     phone.page.goto("/games")
     phone.pause()
     with phone.page.expect_response("**/games.csv"):
-        phone.page.click("text=spreadsheet")
+        phone.page.click("a[download]")
     assert "player" in phone.page.evaluate("sharing.then(file => file.text())")
     assert phone.page.url.endswith("/games")
 
@@ -158,7 +158,7 @@ def test_a_stale_tab_is_told_and_brought_up_to_date(phone):
     other.goto("/play/tactics")
     phone.move(OPEN_BOX)
     other.click("#die-1")
-    expect(other.get_by_role("alert")).to_contain_text("out of date")
+    expect(other.get_by_role("alert")).to_contain_text("already moved on")
     expect(other.locator("main")).to_have_attribute("data-turn-of", "Bob")
 
 

@@ -28,7 +28,7 @@ def test_dice_roll_button_and_all_boxes_are_on_screen_and_large_enough(phone, st
     phone.sit_at(GAMES[state])
     assert state in ("twelve seats", "real dice") or not scrolls(phone)
     for (width, height), least in SIZES.items():
-        phone.page.set_viewport_size({"width": width, "height": height})
+        phone.resize(width, height)
         targets = phone.page.evaluate(TARGETS)
         assert len(targets) >= 5 + 1 + 13
         for target in targets:

@@ -7,12 +7,23 @@ from playwright.sync_api import expect
 
 from app.game.seats import Kind, Seat
 from tests.support.notation import play, play_at_random, table
-from tests.support.phone import OPEN_BOX
+from tests.support.phone import HIDE, OPEN_BOX
 
-HIDE = """hidden => {
-    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
-    document.dispatchEvent(new Event("visibilitychange", {bubbles: true}));
-}"""
+# Only the page's own scripts are affected: Playwright runs its own apart from them.
+AS_CHROMIUM_81 = """
+    delete Array.prototype.at;
+    delete Element.prototype.replaceChildren;
+    delete AbortSignal.timeout;
+    for (const kind of [Document, Element]) {
+        for (const name of ["querySelector", "querySelectorAll", "matches", "closest"]) {
+            const real = kind.prototype[name];
+            kind.prototype[name] = function (selector) {
+                if (/:(is|has|where)\\(/.test(selector)) throw new SyntaxError(selector);
+                return real.call(this, selector);
+            };
+        }
+    }
+"""
 
 
 @pytest.fixture
@@ -88,7 +99,7 @@ def test_a_computer_plays_once_is_seen_by_all_and_does_not_wait_for_a_sleeping_h
         assert guest.page.locator("[data-written], [role=alert]").count() == 2
 
 
-def test_only_a_visible_tab_of_a_shared_game_polls(gather, phone):
+def test_a_hidden_tab_polls_slowly_and_a_plain_game_never(gather, phone):
     phone.sit_at(table())
     ann, bob = gather(table(), 2)
     bob.page.evaluate(HIDE, True)
@@ -98,7 +109,7 @@ def test_only_a_visible_tab_of_a_shared_game_polls(gather, phone):
     for _ in range(3):
         with ann.page.expect_response(lambda it: it.status == 304):
             pass
-    assert (plain, hidden) == ([], [])
+    assert (plain, hidden[2:]) == ([], [])
     bob.page.evaluate(HIDE, False)
     expect(bob.page.locator("[data-roll]")).to_be_enabled()
     assert hidden
@@ -193,3 +204,21 @@ def test_one_phone_plays_two_games_in_two_tabs_and_each_reloads_as_itself(gather
 def test_a_tab_that_was_opened_at_the_bare_address_stays_with_its_game(phone):
     phone.sit_at(table())
     phone.page.wait_for_url("**/play/tactics?game=*")
+
+
+def test_a_page_tries_again_for_the_module_that_follows_the_game(gather):
+    host, guest = gather(table(), 2)
+    guest.page.route("**/live.js*", lambda route: route.abort(), times=2)
+    guest.page.reload()
+    host.move("[data-roll]")
+    guest.expect_hook("rolls", 1)
+
+
+def test_a_television_with_chromium_81_follows_the_game(gather):
+    host, television = gather(table("Ann", "Bob"), None)
+    television.page.add_init_script(AS_CHROMIUM_81)
+    television.page.reload()
+    host.move("[data-roll]")
+    television.expect_hook("rolls", 1)
+    host.move(OPEN_BOX)
+    television.expect_hook("turn-of", "Bob")

@@ -81,7 +81,7 @@ def test_one_arrives_one_goes_to_bed_and_the_game_ends_early(phone):
     tap(phone, "#menu", "text=End the game", "text=Finish after round 1", "[data-roll]", OPEN_BOX)
     phone.expect_hook("phase", "over")
     tap(phone, "text=Records")
-    expect(phone.page.locator(".figures h2")).to_have_count(2)
+    expect(phone.page.locator(".family tbody th")).to_have_count(2)
 
 
 def test_what_is_typed_in_one_form_is_not_dropped_unasked_by_another(make_phone):

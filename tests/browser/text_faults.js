@@ -11,8 +11,10 @@
 		range.selectNode(node);
 		const size = parseFloat(getComputedStyle(tag).fontSize) * (tag.getScreenCTM?.().a ?? 1);
 		const clip = getComputedStyle(tag).overflow === "hidden" && tag.getBoundingClientRect();
-		if (clip && !clip.height) continue;
 		for (const box of range.getClientRects()) {
+			if (clip && box.top + box.height / 2 > clip.bottom) continue;
+			const sheet = tag.closest(".sheet")?.getBoundingClientRect();
+			if (sheet && (box.left < sheet.left || box.right > sheet.right)) continue; // Scrolled away.
 			// Only the middle of a line has ink in it.
 			const [top, bottom] = [box.top + box.height * 0.25, box.bottom - box.height * 0.25];
 			const left = Math.max(box.left, clip ? clip.left : -Infinity) + 1;

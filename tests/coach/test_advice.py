@@ -11,6 +11,7 @@ from app.game.modes import CLASSIC
 from app.game.scoring import JOKERS
 from app.game.seats import Kind, Seat
 from tests.support.notation import everyone_plays, falling, play_at_random, seeded, table
+from tests.support.quick import quick_for_the_first
 
 
 def alone(kind, joker="none"):
@@ -24,8 +25,8 @@ def played_by(kind, seed, joker="none"):
     return game
 
 
-@pytest.mark.parametrize("joker", JOKERS)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("joker", quick_for_the_first(2, JOKERS))
+@pytest.mark.parametrize("seed", quick_for_the_first(1, range(3)))
 def test_a_total_is_the_perfect_average_plus_luck_minus_cost(joker, seed):
     game = play_at_random(everyone_plays(table(joker=joker), "22222 5k", "33333 3s"), seed)
     for card, each in zip(game.cards, review_game(game), strict=True):
@@ -39,6 +40,7 @@ def test_perfect_has_no_cost(joker):
     assert review_game(played_by(Kind.PERFECT, 1, joker))[0].cost == pytest.approx(0, abs=0.005)
 
 
+@pytest.mark.slow
 def test_perfect_averages_the_solvers_figure():
     totals = [played_by(Kind.PERFECT, seed).cards[0].total for seed in range(300)]
     assert abs(mean(totals) - 253.9702) < 3 * stdev(totals) / len(totals) ** 0.5

@@ -37,8 +37,9 @@ def test_the_simulation_that_checks_the_estimate_agrees_with_the_perfect_compute
     simulated = final_totals(game.card, 20_000, seed=1)
     assert simulated.mean() == pytest.approx(table_for(game.joker).worth(game.card), abs=1)
     played = []
-    for seed in range(150):
-        ending, source = replace(game, seats=(Seat("A", Kind.PERFECT),) * 2), seeded(seed)
+    alone = replace(game, seats=(Seat("A", Kind.PERFECT),), turns=game.turns_of(0))
+    for seed in range(300):  # Alone, since against another it would play for the win at the end.
+        ending, source = alone, seeded(seed)
         while not ending.over:
             ending = play_turn(ending, source)
         played += [card.total for card in ending.cards]

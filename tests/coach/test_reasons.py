@@ -5,6 +5,7 @@ from collections import Counter
 import pytest
 
 from app.coach.advice import advise, judge, slip
+from app.coach.computer import play_turn
 from app.coach.moves import Outlook
 from app.coach.reasons import Goal
 from app.coach.review import played_best, review_game
@@ -14,7 +15,15 @@ from app.game.scoring import JOKERS, UPPER, Box
 from app.game.seats import Kind, Seat
 from tests.coach.slow_solver import SlowSolver, SlowWinner, throws
 from tests.support.games import well_played
-from tests.support.notation import all_but, everyone_plays, play, play_at_random, table, with_cards
+from tests.support.notation import (
+    all_but,
+    everyone_plays,
+    falling,
+    play,
+    play_at_random,
+    table,
+    with_cards,
+)
 
 
 def alone(*turns, joker="none"):
@@ -43,19 +52,20 @@ def test_a_keep_for_the_100_names_it_and_chance():
     best = advice.moves[0]
     assert best.option.move.keep == (6, 6, 6)
     assert best.aims.goals == [(Goal(None, bonus=100), pytest.approx((11 / 36) ** 2, abs=0.002))]
-    assert (best.aims.fallback, advice.bonus) == (Box.CHANCE, 100)
+    assert best.aims.fallback == Box.CHANCE
 
 
 def test_the_35_is_named_when_another_move_would_be_best_without_it():
     needs_four = alone(*all_but("2s", "4k", instead=["11234 1s"]), "22256 22256")
     assert advise(needs_four).moves[0].aims.goals[0][0] == Goal(Box.TWOS, 4, 35)
     decides = alone(*all_but("2s", "6s", "3k", instead=["12346 5k"]), "11111 22222 66642")
-    assert (advise(decides).moves[0].option.move.box, advise(decides).bonus) == (Box.SIXES, 35)
+    advice = advise(decides)
+    assert (advice.moves[0].option.move.box, advice.grounds.why) == (Box.SIXES, "nears_bonus")
     earned = alone(
         *all_but("2s", "6s", "3k", instead=["12346 5s", "12356 4s", "12346 5k"]),
         "11111 22222 66642",
     )
-    assert advise(earned).bonus is None
+    assert "bonus" not in advise(earned).grounds.why
 
 
 def test_every_reason_of_a_game_is_true():
@@ -67,7 +77,7 @@ def test_every_reason_of_a_game_is_true():
         assert best.move == moves[0]
         if aims:
             endings = final_dice(Outlook(card), best.move.keep, game.rolls_left)
-            for (box, many, _), chance in aims.goals:
+            for (box, many, *_), chance in aims.goals:
                 assert box not in card.written
                 assert box not in UPPER or UPPER.index(box) + 1 in (best.move.keep or range(7))
 
@@ -83,12 +93,10 @@ def test_every_reason_of_a_game_is_true():
         points, worth = offers[best.move.box], {move.box: move.worth for move in reversed(moves)}
         if grounds.why == "saves":
             assert offers[grounds.other] > points
-            assert grounds.figure == pytest.approx(best.points - worth[grounds.other])
-        elif grounds.why == "bonus":
-            assert card.fill(game.dice, best.move.box).upper_bonus - card.upper_bonus == 35
-        else:
+            assert grounds.ahead == pytest.approx(best.points - worth[grounds.other])
+        elif "bonus" not in grounds.why:  # tests/web/test_bonus_reasons.py has those.
             assert points == max(offers.values())
-            assert grounds.why != "stop" or grounds.figure == best.points - worth[None]
+            assert grounds.why != "stop" or grounds.ahead == best.points - worth[None]
     assert kinds >= {"saves", "stop", "pays_most"}
 
 
@@ -110,6 +118,12 @@ def test_on_the_last_turn_the_moves_are_ranked_by_their_exact_chance_of_winning(
         assert wins == pytest.approx(expected)
 
 
+def test_perfect_plays_the_last_turn_for_the_win():
+    game = last_turn("66665", rolls="11111 44556")
+    game = game.reseat([Seat("A"), Seat("B", Kind.PERFECT)])
+    assert play_turn(game, falling("66666")).turns[-1].choices[1] == (None, (5, 5))
+
+
 def test_the_review_does_not_call_playing_for_the_win_a_mistake():
     game = last_turn("66665", rolls="11111 44556")
     assert Outlook(game.card).moves(game.dice, 1)[0].box == Box.CHANCE
@@ -126,8 +140,8 @@ def test_the_review_does_not_call_playing_for_the_win_a_mistake():
 def test_throwing_away_a_sure_win_is_a_mistake_though_it_costs_no_points():
     mine = review_game(last_turn("35564", rolls="---33 ---11 66611 ch"))[1]
     (step,) = [step for step in mine.mistakes if (step.round, step.number) == (13, 1)]
-    assert (step.cost, mine.misses[step].move.box) == (0, Box.CHANCE)
-    assert 0.05 < mine.misses[step].wins < 0.5
+    assert (step.cost, step.mistake.better.box) == (0, Box.CHANCE)
+    assert 0.05 < step.mistake.wins < 0.5
     assert step in mine.costly
 
 
@@ -170,11 +184,11 @@ def test_a_person_is_judged_on_their_own_turns():
     [(Box.FULL_HOUSE, (), "close"), (None, (4, 4, 4), "best"), (Box.ONES, (), "costly")],
 )
 def test_a_second_try_is_graded(box, keep, grade):
-    assert judge(play(table(), "11111 66444"), box, keep).grade == grade
+    assert judge(play(table(), "11111 66444"), (box, keep), (Box.CHANCE, ())).grade == grade
 
 
 def test_only_a_choice_that_cost_five_points_is_a_slip():
-    assert slip(alone("66666 ch"), 0)[1].move.box == Box.FIVE_KIND
+    assert slip(alone("66666 ch"), 0).mistake.better.box == Box.FIVE_KIND
     assert slip(alone("66666 ch", "12345 ls"), 0) is slip(alone(), 0) is None
     close = alone("---56 ---56 44456 3k")
     assert 0 < review_game(play_at_random(close, 1))[0].steps[2].cost < 5

@@ -12,6 +12,7 @@ from app.game.record import read_turn
 from app.game.scoring import JOKERS
 from tests.coach.slow_solver import SlowSolver
 from tests.support.notation import GOOD_CARD
+from tests.support.quick import quick_for_the_first
 
 
 @pytest.mark.parametrize(
@@ -25,12 +26,15 @@ def test_perfect_play_averages_the_known_figure(joker, expected):
 @pytest.mark.parametrize("joker", JOKERS)
 @pytest.mark.parametrize(
     ("left_open", "instead"),
-    [
-        ("1s 4s ls", []),  # The +35 hangs on two boxes, and five alike earns 100.
-        ("2s fh ch", ["12345 5k"]),  # A Joker after a scratch.
-        ("6s ss 5k", []),
-        ("3s 5s 4k", ["12345 6s", "12356 4s"]),  # The +35 is all but out of reach.
-    ],
+    quick_for_the_first(
+        1,
+        [
+            ("1s 4s ls", []),  # The +35 hangs on two boxes, and five alike earns 100.
+            ("2s fh ch", ["12345 5k"]),  # A Joker after a scratch.
+            ("6s ss 5k", []),
+            ("3s 5s 4k", ["12345 6s", "12356 4s"]),  # The +35 is all but out of reach.
+        ],
+    ),
 )
 def test_a_slow_and_obvious_solver_agrees_late_in_the_game(joker, left_open, instead):
     turns = {

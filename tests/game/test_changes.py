@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.game import record, scorepad
-from app.game.changes import finish, join, leave, play_on
+from app.game.changes import bring_back, finish, join, leave, play_on
 from app.game.errors import Refused
 from app.game.modes import CLASSIC
 from app.game.scoring import BOXES, JOKERS
 from app.game.seats import Kind, Seat
-from tests.support.notation import GOOD_CARD, everyone_plays, play, play_at_random, table
+from tests.support.notation import GOOD_CARD, everyone_plays, falling, play, play_at_random, table
 
 TWO_ROUNDS = everyone_plays(table("A", "B", "C"), *GOOD_CARD[:2])
 
@@ -77,6 +77,29 @@ def test_a_run_of_rematches_counts_wins_and_a_shared_first_place_is_one_each():
 def test_whoever_left_sits_out_the_rematch_too():
     again = finish(leave(TWO_ROUNDS, 1)).rematch()
     assert (again.left, again.player.name) == ({1}, "C")
+
+
+def test_coming_back_after_the_end_is_for_the_rematch_unless_the_game_is_reopened():
+    over = finish(leave(play(TWO_ROUNDS, "12345 ls", "12345 ch"), 2))
+    back = join(over, Seat("c"))
+    assert (back.over, back.winners, back.places) == (True, (0,), over.places)
+    assert (back.rematch().left, back.rematch().wins) == (set(), (1, 0, 0))
+    assert (bring_back(back, 2).phase, bring_back(back, 2).player.name) == ("pass", "C")
+
+
+@pytest.mark.parametrize(
+    ("names", "wins", "left"),
+    [("BAC", (2, 1, 3), 2), ("CAB", (3, 1, 2), 0), ("bXC", (2, 1, 3), 2), ("AXC", (1, 2, 3), 2)],
+)
+def test_people_who_change_chairs_keep_their_wins_and_go_on_sitting_out(names, wins, left):
+    game = replace(leave(table(*"ABC"), 2), earlier_wins=(1, 2, 3)).reseat(list(map(Seat, names)))
+    assert (game.wins, game.left) == (wins, {left})
+
+
+def test_whoever_won_the_roll_off_starts_from_any_chair():
+    game = table(roll_off=True, source=falling("11111", "66666")).reseat([Seat("Bob"), Seat("Ann")])
+    assert game.player.name == "Bob"
+    assert [(game.seats[it.seat].name, it.sum) for it in game.roll_off] == [("Ann", 5), ("Bob", 30)]
 
 
 @pytest.mark.parametrize(

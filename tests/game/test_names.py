@@ -62,3 +62,9 @@ def test_a_refusal_reads_as_english_and_keeps_its_id_and_values():
     assert message.id == "This name has %(length)s characters. The most is %(most)s."
     assert message.values == {"length": 21, "most": 20}
     assert str(BadInput("100% wrong")) == "100% wrong"
+
+
+@pytest.mark.parametrize("pair", [("D'Arcy", "D’Arcy"), ("Jo-Ann", "Jo‑Ann"), ('"Al"', "“Al”")])
+def test_a_phones_punctuation_makes_no_new_name(pair):
+    with pytest.raises(BadRows, match="Player 1 already"):
+        read_seats([(name, "human") for name in pair], skip_blank=True)

@@ -82,7 +82,7 @@ def test_a_record_that_is_damaged_or_unknown_is_refused(sound, damaged, cause):
 
 def test_a_record_keeps_the_agreed_round_hinted_turns_and_its_challenge():
     game = changes.finish(play(table(), "12345 ls", "12345 ls", "12345 ch"))
-    game = replace(game, hinted=frozenset({0, 3, 155}), challenge="c" * 32)
+    game = replace(game, hinted=frozenset({(0, 1), (0, 13), (1, 1)}), challenge="c" * 32)
     assert " rounds=2 " in record.write(game)
     assert record.read(record.write(game)) == game
 

@@ -46,6 +46,7 @@ def test_a_killed_server_loses_no_game_and_keeps_its_private_key(tmp_path):
     assert stat.S_IMODE((tmp_path / "secret_key").stat().st_mode) == 0o600
 
 
+@pytest.mark.slow
 def test_a_port_in_use_gets_one_line_that_says_what_to_do(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
@@ -67,18 +68,21 @@ def test_a_port_in_use_gets_one_line_that_says_what_to_do(tmp_path):
         ({"LAN": "perhaps"}, "not a valid boolean"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_setting_stops_the_start_with_one_line(tmp_path, settings, allowed):
     line = refusal(tmp_path, **settings)
     assert allowed in line
     assert "secret" not in line
 
 
+@pytest.mark.slow
 def test_an_instance_that_is_no_folder_stops_the_start(tmp_path):
     (tmp_path / "file").touch()
     assert "a folder that you can write to" in refusal(tmp_path / "file")
 
 
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+@pytest.mark.slow
 def test_a_signal_stops_the_server_cleanly_and_the_log_holds_no_secret(tmp_path, stop):
     with Server("--instance", tmp_path) as server:
         visitor = remote_visitor(server.connect)
@@ -118,6 +122,7 @@ def test_lan_offers_the_wifi_address_before_any_other(monkeypatch, capsys, virtu
     [("Content-Length", 10**9, 413), ("Cookie", "x" * 66_000, 431)],
     ids=["body", "headers"],
 )
+@pytest.mark.slow
 def test_a_request_far_past_the_limits_is_refused_without_its_body(tmp_path, header, value, status):
     with Server("--instance", tmp_path) as server, closing(server.connect()) as connection:
         connection.putrequest("POST", "/play/tactics/start")

@@ -63,6 +63,7 @@ def test_a_browsers_own_shelf_opens_under_any_name(make_app):
 
 
 @pytest.mark.parametrize(("proxy", "status"), [("127.0.0.1", 200), ("127.0.0.2", 400)])
+@pytest.mark.slow
 def test_only_the_trusted_proxy_can_vouch_for_a_name(tmp_path, proxy, status):
     headers = {"Host": "dice.example.org", "X-Forwarded-Host": "dice.example.org"}
     with (

@@ -1,7 +1,9 @@
 """Behind a real nginx on loopback, with https, a path prefix and the manual's own settings."""
 
 import http.client
+import io
 import re
+import secrets
 import shutil
 import socket
 import ssl
@@ -13,12 +15,13 @@ from functools import partial
 import pytest
 
 from tests.support.server import CHECKOUT, Server, remote_visitor
+from tests.support.uploads import confirm
 
 CONFIG = """
 daemon off; master_process off; pid nginx.pid; error_log stderr;
 events {}
 http {
-    access_log off;
+    access_log access.log;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
     uwsgi_temp_path .; scgi_temp_path .;
     include site.conf;
@@ -95,6 +98,25 @@ def test_an_invitation_holds_the_public_address(visitor):
     page = visitor.move("share")
     assert page.select_one("[data-invite]")["href"].startswith(f"{visitor.origin}/dice/join/")
     assert page.hook("follows").startswith("/dice/play/classic/invite?game=")
+
+
+def test_a_private_link_stays_out_of_the_log(visitor, tmp_path):
+    link = visitor.open("/dice/games/link").select_one("[data-shelf-link]")["href"]
+    visitor.client.delete_cookie("tactics_owner", path="/dice")
+    page = visitor.open(link.removeprefix(visitor.origin))
+    assert page.response.headers["Referrer-Policy"] == "strict-origin"
+    assert visitor.tap("main form button").address.startswith("/dice/games?")
+    log = (tmp_path / "access.log").read_text()
+    assert ("/dice/games/link" in log, link[-32:] in log) == (True, False)
+
+
+def test_a_spreadsheet_of_four_megabytes_gets_through(visitor):
+    rows = "".join(
+        f"{game},200,{secrets.token_hex(50)},{secrets.token_hex(50)}\n" for game in range(19_000)
+    )
+    file = io.BytesIO(f"Game,Ann,Notes,Remarks\n{rows}".encode()), "scores.csv"
+    visitor.post("/dice/games/import", visitor.open("/dice/games/import").fields() | {"file": file})
+    assert "19000 games came in" in confirm(visitor).says(".notice")
 
 
 def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):

@@ -82,3 +82,9 @@ def test_generated_names_differ_and_fit_with_their_number(catalogue):
     assert len(names) == len(LEVELS)
     assert max(map(len, names)) + len(" 11") <= MAX_NAME
     assert catalogue["%(name)s %(number)s"].string == "%(name)s %(number)s"
+
+
+@each_catalogue
+def test_no_box_has_another_firms_trademark_for_its_name(catalogue):
+    """The rules page has a notice for Yahtzee, and for no other."""
+    assert not re.search("Kniffel|Yam.?s", " ".join(str(it.string) for it in catalogue))

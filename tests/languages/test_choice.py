@@ -9,6 +9,7 @@ from app.game.record import spell
 from app.game.seats import Kind, Seat
 from app.web import catalogues, language
 from app.web.catalogues import LANGUAGES
+from app.web.language import isolated, listed
 from tests.support.notation import play, play_at_random, table
 from tests.support.party import gather, view
 
@@ -127,3 +128,12 @@ def test_a_translation_with_a_wrong_placeholder_is_logged_and_left_out(
     compiled = catalogues.compiled.__wrapped__("it")
     assert list(map(compiled.gettext, pairs)) == ["Play", "Round %(round)s", "Tira"]
     assert len(caplog.records) == 2
+
+
+@pytest.mark.parametrize(
+    ("last", "word"),
+    [("Inés", "e"), ("hilda", "e"), ("Íñigo", "e"), ("Hierro", "y"), ("Yago", "y"), ("Luis", "y")],
+)
+def test_spanish_joins_a_list_by_the_sound_of_its_last_name(app, last, word):
+    with app.test_request_context(headers={"Accept-Language": "es"}):
+        assert listed(map(isolated, ["Ana", last])).striptags() == f"Ana {word} {last}"

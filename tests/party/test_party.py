@@ -100,8 +100,9 @@ def test_a_latecomer_who_waits_sits_down_when_the_turn_is_scored():
         party.arrive(party.device("cy"), Seat("Cy"))
     with pytest.raises(IllegalMove, match="already playing"):
         party.arrive(party.device("cy"), Seat("bob"), may_wait=True)
-    for ticket in ("cy", "twin"):
-        party = party.arrive(party.device(ticket), Seat("Cy"), may_wait=True)
+    party = party.arrive(party.device("cy"), Seat("Cy"), may_wait=True)
+    with pytest.raises(IllegalMove, match="Another Cy"):
+        party.arrive(party.device("twin"), Seat("Cy"), may_wait=True)
     assert party.game == rolled
     party = party.moved(rolled.score("chance"), party.host)
     assert seating(party) == {"ann": [0, 1], "cy": [2], "twin": []}

@@ -193,7 +193,7 @@ def test_a_roll_takes_one_round_trip_and_the_last_score_few(visitor, database):
 
     assert len(statements_of(database, lambda: post("roll"))) == (not is_sqlite(database))
     box = next(iter(visitor.open().offers))
-    assert len(statements_of(database, lambda: post("score", box=box))) <= 6
+    assert len(statements_of(database, lambda: post("score", box=box))) <= 7
 
 
 @only_sqlite

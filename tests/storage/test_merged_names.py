@@ -18,7 +18,7 @@ def players(visitor):
     assert [
         it for game in finished for it in visitor.open(f"/games/{game}").each("data-player")
     ] == names
-    assert set(visitor.open("/stats").says(".figures h2 bdi").split()) == set(names)
+    assert set(visitor.open("/stats").says(".family th bdi").split()) == set(names)
     return " ".join(names)
 
 

@@ -81,7 +81,7 @@ def test_a_households_device_steps_in_once_nobody_has_moved_for_a_day(
     assert not tablet.open("/games").select("[data-game] form")
     assert [tablet.resume(game.id).status, tablet.delete(game.id).status] == [403, 403]
     later(hours=1)
-    assert "no seat" in tablet.resume(game.id).says(".news")
+    assert "You are watching" in tablet.resume(game.id).says(".news")
     tablet.move("take-over", device=ticket_of(tablet, "Bob"))
     assert tablet.take_turn().hook("phase") == "over"
 

@@ -3,9 +3,8 @@
 import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -18,20 +17,11 @@ from app.storage import migrations
 from app.storage.faults import Unavailable
 from app.storage.schema import games, metadata, seats
 from app.storage.stamps import stamps_by_turn
+from tests.support.dumps import FINISHED, FIXTURES, UNFINISHED, restore
 from tests.support.notation import play, table
 from tests.support.party import view
+from tests.support.results import family, finish
 from tests.support.visitor import signer
-
-FIXTURES = Path(__file__).parents[1] / "fixtures"
-FINISHED, UNFINISHED = "a" * 32, "b" * 32
-
-
-def restore(database, change=lambda dump: dump, version=1):
-    dialect = database.engine.dialect.name
-    dump = (FIXTURES / f"v{version}/{dialect}.sql").read_text("utf-8")
-    with closing(database.engine.raw_connection()) as raw:
-        getattr(raw, "executescript" if dialect == "sqlite" else "execute")(change(dump))
-        raw.commit()
 
 
 def test_a_frozen_dump_opens_whole_and_plays_on(visitor, database):
@@ -211,3 +201,18 @@ def test_a_game_that_was_played_alone_under_version_1_is_no_contest(database, al
     with database.engine.begin() as connection:
         connection.exec_driver_sql(f"DELETE FROM seats WHERE seat = 2 AND {alone}")
     assert database.transact(lambda it: set(it.scalars(sa.select(seats.c.alone)))) == {alone}
+
+
+@pytest.mark.parametrize("other", ["Zoë 🎲", "D'Arcy"])
+def test_a_stored_curly_apostrophe_counts_as_a_straight_one(visitor, database, other):
+    def renamed(dump):
+        for old, new in {"Ann": "D’Arcy", "Zoë 🎲": other.replace("'", "''")}.items():
+            dump = dump.replace(old, new).replace(f"person {old.lower()}", f"person {new.lower()}")
+        return dump
+
+    restore(database, renamed)
+    database.transact(lambda connection: None)
+    visitor.client.set_cookie("tactics_owner", "0123456789abcdef" * 2)
+    assert visitor.open(f"/games/{FINISHED}").each("data-player") == ["D’Arcy", other]
+    finish(visitor, ("d'arcy", "66665"), ("D", "11112"))
+    assert family(visitor)["d'arcy"][0] == ("3" if other == "D'Arcy" else "2")

@@ -27,6 +27,7 @@ POSTS = {
     P + "roll": (PASS, {}, "bob"),
     P + "hold": (TURN, {"keep": "12"}, "bob"),
     P + "score": (TURN, {"box": "chance"}, "bob"),
+    P + "hint": (TURN, {}, "bob"),
     P + "undo": (PASS, {}, "ann"),
     P + "write": (REAL, {"box": "chance", "points": "20"}, "bob"),
     P + "correct": (REAL_TURN, {"faces": "66666"}, "bob"),
@@ -34,6 +35,7 @@ POSTS = {
     P + "amend": (REAL, {"seat": "1", "box": "large_straight", "points": "0"}, "ann"),
     P + "seats": (PASS, {"name": ["Ann", "Rob", "Cy", "Di"]}, "ann bob"),
     P + "leave": (PASS, {"seat": "2"}, "ann bob"),
+    P + "reopen": (changes.leave(PASS, 2), {"seat": "3"}, "ann cy"),
     P + "join": (PASS, {"name": "Ed"}, PLAYERS),
     P + "coach": (PASS, {}, PLAYERS),
     P + "finish": (PASS, {}, PLAYERS),
@@ -53,7 +55,10 @@ POSTS = {
 }
 # Anyone may post these, and they leave the party as it is. The invitation is closed.
 HARMLESS = [
-    *(P + "start", P + "new", "/language", "/join/<code>", "/games/link/<id:token>"),
+    *(P + "start", P + "new", "/language", "/join/<path:code>", "/games/link/<token>"),
+    *("/games/link/reset", "/games/link/leave", "/games/<id:game_id>/date", "/games/add"),
+    *("/games/import", "/games/import/<id:import_id>/undo"),
+    *("/alerts/key", "/alerts/on", "/alerts/off"),
     *("/stats/rename", "/stats/unmerge/<int(max=2147483647):merge_id>"),
 ]
 ANY_FIELDS = {"name": ["Ed", "Flo"], "edit": "computer", "old": "Ann", "new": "Mud", "seat": "1"}
@@ -81,8 +86,9 @@ class Gathering:
         known = {
             "<mode:mode>": "tactics",
             "<id:game_id>": self.game.id,
-            "<code>": self.code,
-            "<id:token>": "a" * 32,
+            "<path:code>": self.code,
+            "<token>": "a" * 32,
+            "<id:import_id>": "a" * 32,
         }
         return re.sub("<.*?>", lambda it: known.get(it[0], "1"), route)
 
@@ -160,7 +166,7 @@ def test_no_page_shows_an_outsider_the_table_or_a_hint_to_anyone_but_the_mover(h
     party = gathered(REAL_TURN)
     party.post("ann", P + "share", {})
     before = party.stored()
-    for route in routes(home, "GET") - {*POSTS, "/join/<code>"}:
+    for route in routes(home, "GET") - {*POSTS, "/join/<path:code>"}:
         for role, phone in party.phones.items():
             page = phone.open(f"{party.path(route)}?game={before.id}&seat=1&box=large_straight")
             text = page.response.text

@@ -12,7 +12,7 @@ def listed(visitor):
     links = visitor.open("/").select("a[data-open]")
     return [
         (
-            "".join(it.text for it in link.select("b bdi") or link.select("bdi")),
+            "".join(it.text for it in link.select("span > bdi") or link.select("bdi")),
             link.has_attr("data-your-turn"),
         )
         for link in links

@@ -175,8 +175,15 @@ def test_the_cap_is_logged_and_reported_and_games_never_rolled_in_take_none_of_i
     assert "TACTICS_MAX_GAMES" in visitor.client.get("/healthz").json["saves"]
     assert "TACTICS_MAX_GAMES" in caplog.text
     visitor.post(f"/games/{first}/delete", visitor.page.fields())
-    assert visitor.client.get("/healthz").json["saves"] == "ok"
     assert list(visitor.shelf()) == [turned_away]
+    other_worker = make_app(MAX_GAMES=1).test_client()
+    assert "TACTICS_MAX_GAMES" in other_worker.get("/healthz").json["saves"]
+    visitor.delete(turned_away)
+    assert other_worker.get("/healthz").json["saves"] == "ok"
+
+
+def test_there_is_no_cap_unless_the_host_sets_one(app):
+    assert app.extensions["storage"].cap.limit is None
 
 
 def test_deleting_twice_leads_to_the_same_page_and_says_that_it_is_gone(household, database):

@@ -9,6 +9,10 @@ from playwright.sync_api import Error, expect
 from app.game import record
 
 OPEN_BOX = "[name=box]:enabled >> nth=0"
+HIDE = """hidden => {
+    Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+    document.dispatchEvent(new Event("visibilitychange", {bubbles: true}));
+}"""
 # The script forgets it whenever someone types. Without the script, the guard is an animation.
 _FORGET_THE_LAST_TAP = """() => {
     document.body.dispatchEvent(new Event("input", {bubbles: true}));
@@ -63,6 +67,11 @@ class Phone:
         """Where the last tap may have been."""
         self.pause()
         self.page.click(selector)
+
+    def resize(self, width, height):
+        """And wait for the frame in which the page learns of it."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
 
     def centre(self, selector):
         box = self.page.locator(selector).first.bounding_box()

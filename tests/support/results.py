@@ -18,3 +18,12 @@ def sheet(visitor):
     data = visitor.client.get("/games.csv").data
     assert data.startswith(b"\xef\xbb\xbf")
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+
+def family(visitor, path="/stats"):
+    """By player: games, wins, average, best, the share of upper bonuses, and fives alike."""
+    rows = visitor.open(path).select(".family tbody tr")
+    return {
+        " ".join(row.th.text.split()): [" ".join(cell.text.split()) for cell in row.select("td")]
+        for row in rows
+    }

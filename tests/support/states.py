@@ -9,26 +9,36 @@ from app.storage.faults import NO_ANSWER
 from tests.support.games import BOT, FAMILY, SIX, TWELVE, WIDE, ended, midgame, well_played
 from tests.support.notation import falling, play, play_at_random, table
 from tests.support.ways import (
+    alone_again,
+    amended,
     another_shelfs_link,
     as_guest,
     at,
+    awaited,
+    back_after_a_while,
     chances_shown,
     computer_rolling,
     computer_waiting,
     drawn,
     hanging,
     hosting,
+    imported,
     languages_shown,
     left_behind,
     merged,
+    next_game_waits,
+    on_an_iphone,
     one_name,
+    previewed,
     private_link,
     refused_lobby,
+    refused_past_game,
     refused_roll,
     returning,
     several_games,
     shelved,
     taken_over,
+    thrown_away,
     to_table,
     unfold,
 )
@@ -39,6 +49,12 @@ _UNTIDY = changes.join(changes.leave(midgame(*FAMILY), 2), Seat("Theo"))
 _TIE = falling("66611", "11111", "55541", "12314", "12345", "12346")
 _TIE_OF_12 = falling(*["12345"] * 4, "66655", *["12345"] * 6, "66655", "12345", "12346")
 _EVENING = well_played(*SIX, turns=42)
+_ALIKE = ("Christopher", "Christina", "Maria", "عبد الله", "عبد الرحمن", "Grandma")
+_CARDS = "Date,Player,Total,Ones,Chance\n2021-12-25,Ann,245,3,22\n2021-12-25,Grandma,198,0,17\n"
+_YEARS = f"Date,Ann,Bob,{WIDE[0]}\n" + "".join(
+    f"{2015 + n // 4}-12-{13 + n % 4},{170 + n * 37 % 120},{300 - n * 29 % 140},{200 + n}\n"
+    for n in range(24)
+)
 
 STATES = {
     "home": lambda phone: phone.page.goto("/"),
@@ -50,6 +66,9 @@ STATES = {
     "lobby-returning": returning,
     "lobby-one-name": one_name,
     "lobby-in-play": at(table(*TWELVE, mode=CLASSIC), "/new"),
+    "lobby-thrown-away": at(
+        replace(_EVENING, earlier_wins=(1, 0, 2, 0, 0, 1)), "/end", then=thrown_away
+    ),
     "lobby-refused": refused_lobby,
     "pass-first": at(table(*FAMILY[:2])),
     "pass-roll-off": at(table(*FAMILY, roll_off=True, source=_TIE)),
@@ -57,6 +76,10 @@ STATES = {
     "pass": at(_EVENING),
     "pass-three": at(well_played(*FAMILY[1:], turns=26)),
     "pass-twelve": at(well_played(*TWELVE, mode=CLASSIC, turns=70)),
+    "pass-eight": at(
+        well_played(*TWELVE[4:], mode=CLASSIC, turns=64, source=falling("66666", *["12345"] * 7))
+    ),
+    "pass-six-again": at(well_played(*_ALIKE, turns=66)),
     "pass-bonuses": at(play(midgame(*WIDE), "33333 3s")),
     "pass-last-round": at(well_played(*SIX, turns=75)),
     "pass-computer": computer_waiting(play(midgame("Ann", BOT), "12346 fh")),
@@ -70,6 +93,10 @@ STATES = {
     "scorepad-sum": at(_SCORED, "?pad=three_kind"),
     "scorepad-alike": at(_SCORED, "?pad=alike"),
     "scorepad-dice": at(_SCORED, "?faces=335"),
+    "scorepad-bonus": at(play(_REAL, "55555 4k")),
+    "scorepad-doubt": at(_SCORED, "?pad=four_kind&points=25"),
+    "scorepad-amended": at(_SCORED, "/entry?seat=1&box=fours", then=amended),
+    "amend-bonus": at(play(_REAL, "55555 4k"), "/entry?seat=1&box=four_kind"),
     "sheet": at(_SCORED, "/sheet"),
     "amend": at(_SCORED, "/entry?seat=1&box=fours"),
     "end": at(_UNTIDY, "/end", then=unfold),
@@ -91,6 +118,11 @@ STATES = {
     "home-behind": left_behind("/"),
     "working": drawn("working.html"),
     "invite": hosting,
+    "lobby-apart": lambda phone: phone.page.goto("/play/tactics/new?with=apart"),
+    "apart-awaited": awaited,
+    "apart-next-game": next_game_waits,
+    "apart-since": back_after_a_while(well_played(*SIX, turns=37)),
+    "apart-iphone": on_an_iphone(as_guest(_EVENING, 2, others=(3,))),
     "join": as_guest(midgame(*FAMILY), path="join", then=unfold),
     "join-ended": as_guest(ended(*FAMILY), others=(), path="join"),
     "join-unknown": lambda phone: phone.page.goto("/join/ABCD-EFGH-JKMN"),
@@ -122,6 +154,9 @@ STATES = {
     "review-alone": at(ended("Ann", mode=CLASSIC), "/review"),
     "player": shelved("/stats/player?name=Ann"),
     "results": at(well_played(*FAMILY, turns=52)),
+    "results-alone": alone_again,
+    "results-hinted": at(replace(ended(*WIDE[:2]), hinted=frozenset({(0, 1)}))),
+    "results-leaver": at(changes.join(changes.finish(changes.leave(_EVENING, 2)), Seat("Lucía"))),
     "results-six": at(ended("Grandma", "Grandpa", "Christopher", "Christine", "Mum", "Dad")),
     "results-twelve": at(ended(*TWELVE, mode=CLASSIC)),
     "review": at(ended(*FAMILY), "/review"),
@@ -131,4 +166,15 @@ STATES = {
     "shelf": shelved("/games"),
     "shelf-results": shelved("results"),
     "records": merged,
+    "add-refused": refused_past_game,
+    "import": imported(_YEARS, "/games/import"),
+    "import-misread": previewed(
+        "Date,Ann,Bob,Pot\n2021-12-25,245,198,5\n,200,210,5\nTotal,445,408"
+    ),
+    "import-question": previewed("Date,Ann\n03/04/2021,200"),
+    "import-preview": previewed(_CARDS + "2021-12-26,Ann,200,7,1\nsoon,Bob,200,,"),
+    "imported": imported(_YEARS, "/games"),
+    "paper-results": imported(_CARDS),
+    "records-years": imported(_YEARS, "/stats"),
+    "player-totals": imported(_YEARS, "/stats/player?name=Ann"),
 }

@@ -90,7 +90,10 @@ class Visitor:
         """Press a button, and send its form as a browser would."""
         button = self.page.select_one(selector)
         assert not button.has_attr("disabled")
-        form, fields = button.find_parent("form"), {}
+        form = (
+            self.page.find(id=button["form"]) if button.get("form") else button.find_parent("form")
+        )
+        fields = {}
         for field in [*form.select("input[type=hidden]"), button]:
             if field.has_attr("name"):
                 fields[field["name"]] = field["value"]

@@ -3,12 +3,14 @@
 import tempfile
 from dataclasses import replace
 from http.client import HTTPConnection
+from urllib.parse import urlsplit
 from uuid import uuid4
 
 from flask import render_template
 
 from app import create_app
 from app.game import record
+from app.game.modes import CLASSIC
 from tests.support.games import BOT, FAMILY, SIX, WIDE, ended, midgame, well_played
 from tests.support.notation import play, play_at_random, table
 from tests.support.phone import OPEN_BOX
@@ -127,6 +129,39 @@ def several_games(phone):
     phone.page.goto("/")
 
 
+def awaited(phone):
+    phone.page.goto(f"/play/tactics/new?name=Ann&name={WIDE[0]}&share=y")
+    phone.move("#start")
+    phone.tap(".invitation > div > .primary")
+    phone.move("[data-roll]")
+    phone.move(OPEN_BOX)
+
+
+def next_game_waits(phone):
+    for game in (play(table(), "12345 ls"), midgame(*FAMILY)):
+        phone.join(_sit(_another_device(phone), phone, game).share(), 2)
+    phone.page.wait_for_selector(".next-game")
+
+
+def back_after_a_while(game):
+    def reach(phone):
+        invitation = _sit(_another_device(phone), phone, game).share()
+        with phone.page.expect_response("**/since.js"):
+            phone.join(invitation, 2)
+        phone.page.wait_for_load_state("networkidle")
+
+    return reach
+
+
+def on_an_iphone(reach):
+    def reach_without_push(phone):
+        phone.page.add_init_script("delete window.PushManager; navigator.standalone = false")
+        reach(phone)
+        phone.page.wait_for_selector(".home-screen")
+
+    return reach_without_push
+
+
 def merged(phone):
     shelved("/stats")(phone)
     phone.page.fill("[name=old]", "Cy")
@@ -214,4 +249,56 @@ def private_link(phone):
 def another_shelfs_link(phone):
     phone.sit_at(play(table(), "13356"))
     phone.move(OPEN_BOX)
-    phone.page.goto(f"/games/link/{'a' * 32}")
+    link = _another_device(phone).open("/games/link").select_one("[data-shelf-link]")["href"]
+    phone.page.goto(urlsplit(link).path)
+
+
+def amended(phone):
+    phone.move('.points [value="16"]')
+
+
+def thrown_away(phone):
+    unfold(phone)
+    phone.tap("#throw-away button")
+    phone.page.wait_for_selector(".tally")
+
+
+def alone_again(phone):
+    for seed in (1, 2):
+        phone.sit_at(play(play_at_random(table("Ann", mode=CLASSIC), seed, 12), "13356"))
+        phone.move(OPEN_BOX)
+    phone.page.wait_for_selector(".compared b")
+
+
+def previewed(text, then=None):
+    def reach(phone):
+        phone.page.goto("/games/import")
+        file = {"name": "Scores.csv", "mimeType": "text/csv", "buffer": text.encode()}
+        phone.page.set_input_files("[name=file]", file)
+        phone.tap(".upload button")
+        phone.page.wait_for_selector("[name=rows]", state="attached")
+        unfold(phone)
+        if then:
+            then(phone)
+
+    return reach
+
+
+def imported(text, path=None):
+    """With no path, to the first game's results."""
+
+    def confirm(phone):
+        phone.tap("[data-confirm] button")
+        phone.page.wait_for_selector("[data-game]")
+        if path != "/games":
+            phone.page.goto(path or phone.each("[data-game] a", "href")[0])
+            phone.page.wait_for_selector("main:not(:has(.working))", timeout=60_000)
+
+    return previewed(text, confirm)
+
+
+def refused_past_game(phone):
+    phone.page.goto("/games/add")
+    phone.page.fill("#name-1", "Ann")
+    phone.tap("main .primary")
+    phone.page.wait_for_selector("[role=alert]")

@@ -14,12 +14,12 @@ COACHED = table(coach=True)
 
 
 def hint(visitor, game):
-    return visitor.open(visitor.sit_at(game).find("a", string="Hint")["href"])
+    visitor.sit_at(game)
+    return visitor.tap("[form=ask]")
 
 
 def follow(visitor):
-    form = visitor.page.find(id=visitor.page.select_one(".follow")["form"])
-    return visitor.post(form["action"], {it["name"]: it["value"] for it in form.select("input")})
+    return visitor.tap(".follow")
 
 
 def test_a_hint_marks_the_dice_on_the_table_and_changes_nothing(visitor):
@@ -53,10 +53,11 @@ def test_the_best_move_is_one_tap_when_it_is_a_box(visitor):
             "Keep 2 3 4 5: it aims at Large Straight (33%), with Small Straight to fall back on.",
         ),
         (
-            [*all_but("2s", instead=["12346 5k"]), "11111 22226"],
-            "it aims at five Twos and the +35 (17%)",
+            [*all_but("2s", instead=["12346 5k", "11245 1s"]), "11111 22256"],
+            "it aims at four or more Twos and the +35 (31%)",
         ),
-        ([*all_but("ls", "fh"), "11111 22222 11246"], "Scratch "),
+        ([*all_but("ls", "fh"), "11111 22222 11246"], "the one that you will miss least"),
+        ([*all_but("ls", "fh"), "22222"], "the one that you will miss least"),
         ([*all_but("6s", "ch"), "11111 22222 66612"], "Take Sixes for 18: it earns the +35."),
         ([*all_but("ch", instead=["12346 5k"]), "12356"], "it aims at more in Chance"),
     ],
@@ -108,7 +109,9 @@ def test_a_chance_is_shown_as_0_or_100_only_when_it_is(app):
 def test_someone_alone_with_the_coach_gets_one_line_after_a_slip(visitor, monkeypatch):
     table_for(COACHED.joker)
     game = play(table("Ann", BOT, coach=True), "66666 ch")
-    assert "“Take Tactics for 50” was about 69 points better" in visitor.sit_at(game).says(".slip")
+    assert visitor.sit_at(game).says(".slip") == (
+        "Ann, with your 6 6 6 6 6, “Take Tactics for 50” was about 69 points better."
+    )
     assert len(visitor.roll().select(".slip")) == 1
     assert not visitor.roll().select(".slip")
     for quiet in (COACHED, table("Ann", BOT)):

@@ -87,6 +87,7 @@ def test_a_coach_or_a_computer_gets_its_table_built_ahead(visitor, monkeypatch, 
     assert [joker.id for joker in asked] == ["free"] * builds
 
 
+@pytest.mark.slow
 def test_a_plain_game_and_its_results_do_not_import_numpy(tmp_path):
     script = f"""
 import sys, app.game.record

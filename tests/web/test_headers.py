@@ -1,6 +1,7 @@
 import gzip
 import re
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import urljoin
 
 from app.web.assets import STYLESHEETS
@@ -66,3 +67,10 @@ def test_every_colour_is_in_the_theme():
     files = [*CHECKOUT.glob("static/*/*.[cj]s*"), *CHECKOUT.glob("templates/**/*.html")]
     coloured = [it.name for it in files if colour.search(it.read_text().replace("#face-", ""))]
     assert coloured == ["theme.css"]
+
+
+def test_the_scripts_use_nothing_that_a_televisions_chromium_81_lacks(app):
+    newer = r":(is|has|where)\(|\.(at|replaceAll|replaceChildren|findLast)\(|(\?\?|\|\||&&)="
+    scripts = list(Path(app.static_folder, "js").glob("*.js"))
+    assert scripts
+    assert [it.name for it in scripts if re.search(newer, it.read_text("utf-8"))] == []

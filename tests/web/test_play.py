@@ -2,10 +2,13 @@ import pytest
 
 from app.game.modes import CLASSIC
 from tests.support.notation import GOOD_CARD, everyone_plays, play, table
+from tests.support.quick import quick_for_the_first
 from tests.support.visitor import Page, Visitor
 
 
-@pytest.mark.parametrize(("mode", "seats"), [("tactics", 2), ("tactics", 6), ("classic", 12)])
+@pytest.mark.parametrize(
+    ("mode", "seats"), quick_for_the_first(1, [("tactics", 2), ("tactics", 6), ("classic", 12)])
+)
 def test_a_table_plays_thirteen_rounds_to_a_winner(app, mode, seats):
     visitor, names = Visitor(app.test_client(), mode), [f"Player {n}" for n in range(seats)]
     first = names.index(visitor.start(*names).hook("turn-of"))

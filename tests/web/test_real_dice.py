@@ -108,7 +108,7 @@ def test_an_amendment_is_confirmed_and_a_bonus_that_it_lost_can_be_brought_back(
     address = page.select_one("a.filled[href$=chance]")["href"]
     assert "earned +100" in visitor.open(address).says(".notice")
     page = visitor.tap('.points [value="21"]')
-    assert page.says(".notice") == "Changed: Ann now has 21 in Chance, and 71 in all."
+    assert page.says(".amended p") == "Changed: Ann now has 21 in Chance, and 71 in all."
     visitor.open(address)
     assert visitor.tap('[value="44444"]').each("data-total") == ["170", "170"]
     assert not visitor.move("write", box="ones", points="0").select(".notice")
@@ -119,3 +119,40 @@ def test_dice_entered_by_mistake_are_cleared_but_the_apps_never_are(visitor):
     assert visitor.move("clear").hook("phase") == "pass"
     visitor.sit_at(play(table(), "44444"))
     assert visitor.move("clear").status == 422
+
+
+def test_undo_is_there_after_an_amendment_and_names_the_score_that_it_takes_back(visitor):
+    visitor.sit_at(everyone_plays(table(real_dice=True), "12345 ch"))
+    page = visitor.move("amend", seat="1", box="chance", points="20")
+    assert page.says("[data-undo]") == "Undo Bob’s last box"
+    assert visitor.tap("[data-undo] button").each("data-total") == ["20", "0"]
+
+
+@pytest.mark.parametrize(
+    ("box", "points", "joker"),
+    [("four_kind", 25, "none"), ("large_straight", 0, "none"), ("full_house", 25, "forced")],
+)
+@pytest.mark.parametrize(("answer", "bonus"), [("y", 100), ("n", 0)])
+def test_the_pad_asks_where_five_alike_could_be_meant(visitor, box, points, joker, answer, bonus):
+    visitor.sit_at(everyone_plays(table(real_dice=True, joker=joker), "12346 1s", "22222 5k"))
+    visitor.open(f"/play/tactics?pad={box}")
+    page = visitor.tap(f'.points [value="{points}"]')
+    assert ("Was it five alike?" in page.says(), page.each("data-total")) == (True, ["51", "51"])
+    page = visitor.tap(f"[name=alike][value={answer}]")
+    assert page.each("data-total") == [str(51 + points + bonus), "51"]
+
+
+@pytest.mark.parametrize(
+    ("five_kind", "box", "points", "total"),
+    [("22222", "four_kind", 24, 74), ("22222", "sixes", 30, 180), ("12346", "four_kind", 25, 25)],
+)
+def test_the_pad_asks_nothing_where_no_bonus_is_in_doubt(visitor, five_kind, box, points, total):
+    visitor.sit_at(everyone_plays(table(real_dice=True), f"{five_kind} 5k"))
+    visitor.open(f"/play/tactics?pad={box}")
+    assert visitor.tap(f'.points [value="{points}"]').each("data-total")[0] == str(total)
+
+
+def test_a_wrong_100_is_taken_off_and_the_points_stay(visitor):
+    visitor.sit_at(everyone_plays(table(real_dice=True), "22222 5k", "55555 4k"))
+    visitor.open("/play/tactics/entry?seat=1&box=four_kind")
+    assert visitor.tap(".earned button").each("data-total") == ["75", "175"]

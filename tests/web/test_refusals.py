@@ -39,7 +39,15 @@ def test_a_form_from_an_older_page_gets_409_and_changes_nothing(visitor, move):
     cookie = visitor.cookie
     page = visitor.move(move, older, box="chance", keep="1", name=["X", "Y"])
     assert (page.status, visitor.cookie) == (409, cookie)
-    assert "out of date" in page.alert
+    assert "already moved on" in page.says(".harmless[role=alert]")
+
+
+def test_a_second_tap_on_start_shows_the_game_that_the_first_started(visitor):
+    lobby = visitor.open("/play/tactics/new")
+    first, second = (visitor.move("start", lobby, name=["Ann", "Bob"]) for _ in range(2))
+    assert (second.status, second.hook("phase")) == (409, "pass")
+    assert second.fields()["at"] == first.fields()["at"]
+    assert second.select(".harmless[role=alert]")
 
 
 def test_a_form_from_another_game_at_the_same_revision_gets_409(visitor):

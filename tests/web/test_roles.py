@@ -26,7 +26,9 @@ def test_a_waiting_device_sees_the_same_table_and_is_offered_no_move(party):
     for name in ("ann", "cy", "watcher"):
         page = at[name].open()
         assert (view(page), page.hook("waiting")) == (seen, "")
-        assert [it.text for it in page.select("main button:not([disabled])")] == ["Refresh"]
+        assert [it.text for it in page.select("main button:not([disabled], [hidden])")] == [
+            "Refresh"
+        ]
         assert "Your turn" not in page.title.text
         assert "Hint" not in page.says()
     at["bob"].score()

@@ -124,7 +124,7 @@ def test_the_costliest_game_fits_in_a_cookie(visitor, monkeypatch, seed, untidy)
             order=tuple(seat for seat, _ in shuffled),
             turns=tuple(turn for _, turn in shuffled),
         )
-    hinted = frozenset(turn for turn in range(156) if rng.randrange(2))
+    hinted = frozenset((turn % 12, turn // 12 + 1) for turn in range(156) if rng.randrange(2))
     page = visitor.sit_at(replace(game, revision=10**8, edits=10**8, hinted=hinted))
     with visitor.client.session_transaction() as session:  # As after a long outage.
         session["party"] = [rng.randbytes(16).hex(), "tactics"]

@@ -1,14 +1,11 @@
 """Everyone's cards side by side, the card's pictures, and what the last round says."""
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from app.game.guide import ANY_FACE, GUIDES
 from app.game.modes import CLASSIC
 from app.game.scoring import BOXES, usual_points
-from app.web.initials import initials
-from tests.support.notation import GOOD_CARD, everyone_plays, play, table
+from tests.support.notation import GOOD_CARD, everyone_plays, play, play_at_random, table
 
 
 def written(page):
@@ -30,7 +27,7 @@ def test_the_sheet_has_every_cell_and_marks_the_new_entry_and_the_next_player(vi
 def test_the_results_show_the_bonuses_that_make_up_a_total_and_no_last_scratch(visitor):
     game = everyone_plays(table(), *GOOD_CARD[1:])
     page = visitor.sit_at(play(game, "11111 1s", "23456 1s"))
-    assert page.says(".sum td") == "+35 60 +100"
+    assert page.says(".sum td") == "65 +35 60 +100"
     assert (len(written(page)), page.says("tfoot td")) == (26, "410 270")
     assert "scratch" not in page.says()
 
@@ -82,29 +79,22 @@ def test_a_leader_is_told_the_lead_and_a_lone_player_nothing(visitor):
 
 
 @pytest.mark.parametrize(
-    ("names", "letters", "short"),
+    ("names", "initials", "on_two_lines"),
     [
-        ("Ann|Bo|Zoë", "A B Z", "Ann Bo Zoë"),
-        ("Grandma|Grandpa", "Gm Gp", "Gma Gpa"),
-        ("Christopher|Christine", "Co Ci", "Cop Cin"),
-        ("Mum|Max|Ann Lee|Ann Roe", "Mu Ma AL AR", "Mum Max AL AR"),
-        ("Player 1|Player 2", "P1 P2", "P1 P2"),
-        ("李小龙|👨‍👩‍👧 Us", "李 👨‍👩‍👧", "李小 👨‍👩‍👧"),
+        (["Christopher", "Christina", "Maria"], "C C M", 2),
+        (["عبد الله", "عبد الرحمن"], "ع ع", 2),
+        (["Zoë", "李小龙", "👨‍👩‍👧 Us"], "Z 李 👨‍👩‍👧", 0),
     ],
 )
-def test_initials_and_short_names_are_plain(names, letters, short):
-    found = zip(*initials(tuple(names.split("|"))), strict=True)
-    assert list(map(" ".join, found)) == [letters, short]
+def test_no_name_is_respelled_to_fit(visitor, names, initials, on_two_lines):
+    page = visitor.sit_at(play_at_random(table(*names), 1))
+    assert [name.text for name in page.select(".sheet .fitted")] == names
+    assert (page.says(".places .badge"), len(page.select(".two-lines"))) == (initials, on_two_lines)
 
 
-@given(
-    st.lists(
-        st.text("AaB ", min_size=1, max_size=5).map(str.strip).filter(bool),
-        min_size=1,
-        max_size=12,
-        unique_by=str.casefold,
+def test_the_upper_sum_stays_beside_the_bonus_that_it_earned(visitor):
+    page = visitor.sit_at(everyone_plays(table(), *GOOD_CARD[:6]))
+    assert (page.says(".upper .sum td"), page.says(".upper-bonus")) == (
+        "63 +35 63 +35",
+        "63, so +35 earned",
     )
-)
-def test_no_two_players_share_a_mark(names):
-    for kind in zip(*initials(tuple(names)), strict=True):
-        assert len({mark.casefold() for mark in kind}) == len(names)

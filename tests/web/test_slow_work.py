@@ -52,11 +52,8 @@ def test_only_some_threads_may_wait_and_play_goes_on(app, visitor, slow_solver):
     assert visitor.roll().hook("turn-of") == "Ann"
 
 
-def test_an_export_under_way_keeps_nobody_from_the_shelf_and_gives_its_place_back(visitor):
+def test_a_download_that_is_slow_to_arrive_keeps_nobody_from_the_shelf(visitor):
     visitor.shelve(table(), "12345 ls")
-    exports = [visitor.client.get("/games.csv") for _ in range(2)]
-    assert visitor.open("/stats").status == 503
-    assert len(visitor.shelf()) == 1
-    for export in exports:
-        export.close()
-    assert visitor.open("/stats").status == 200
+    exports = [visitor.client.get("/games.csv") for _ in range(3)]
+    assert (visitor.open("/stats").status, len(visitor.shelf())) == (200, 1)
+    assert {export.text[:5] for export in exports} == {"\ufeffgame"}

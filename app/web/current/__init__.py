@@ -11,7 +11,7 @@ from functools import partial
 
 from flask import g, request
 
-from app.game.errors import Stale
+from app.game.errors import Refused, Stale
 from app.game.game import ID_PATTERN, Game
 from app.game.modes import Mode
 from app.game.words import Message
@@ -23,7 +23,7 @@ from app.web import owner
 from app.web.current import cookie, session
 from app.web.current.base import ID_IN_AT, OUT_OF_DATE, At, CurrentGame, Gone, NoGame
 from app.web.current.session import SessionGame
-from app.web.current.shared import NO_LONGER_HERE, SharedGame, read_party
+from app.web.current.shared import NO_LONGER_HERE, NO_ROOM, SharedGame, read_party
 from app.web.storage import play_timeout, storage
 
 
@@ -78,7 +78,15 @@ def own() -> SessionGame | None:
 
 
 def start(game: Game) -> CurrentGame:
-    return SessionGame.begin(Copy(game, owner.key()), None, replaces=own())
+    return SessionGame.begin(Copy(game, owner.browser()), None, replaces=own())
+
+
+def start_apart(game: Game) -> CurrentGame:
+    """It is shared from the start, and so leaves the device's own game alone."""
+    _, shared = SharedGame.start(Copy(game, owner.browser()), apart=True)
+    if not shared:
+        raise Refused(NO_ROOM)
+    return shared
 
 
 def resume(game: Game) -> CurrentGame:
@@ -86,7 +94,7 @@ def resume(game: Game) -> CurrentGame:
     if (here := own()) and here.saved_id == game.id:
         cookie.forget_latest_party()
         return here
-    copy = session.confirmed(Copy(game, owner.key()))
+    copy = session.confirmed(Copy(game, owner.browser()))
     return SessionGame.begin(copy, Outcome.SAVED, replaces=here)
 
 

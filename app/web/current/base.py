@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from datetime import datetime
 from typing import NamedTuple
 
 from flask import request
@@ -20,12 +21,14 @@ Check = Callable[[Rights], None]
 PartyChange = Callable[[Party, Device], Party]
 
 ID_IN_AT = 12  # How many digits of a game's id a form carries.
-OUT_OF_DATE = Message("That page was out of date. This is how things stand now.")
+OUT_OF_DATE = Message("The game has already moved on. This is how it stands now.")
 _NOT_SHARED = Message("This device is in no shared game.")
 
 
 class NoGame(Refused):
     """The request is about a game that this device does not have."""
+
+    is_harmless = True
 
 
 class Gone(NoGame):
@@ -43,6 +46,7 @@ class At(NamedTuple):
     revision: str = ""
     stamp: str = ""  # Two copies of a device's own game can reach one revision by different moves.
     party: str = ""
+    hinted: str = ""  # Set on a page that shows a hint, since a GET can store nothing.
 
     @classmethod
     def of(cls, game: Game, *, stamp: str = "", party: str = "") -> "At":
@@ -63,6 +67,12 @@ class OtherDevices(NamedTuple):
     last_totals: tuple[tuple[str, int], ...] = ()  # Of the game before a rematch, by name.
     arriving: tuple[str, ...] = ()  # The latecomers who wait for this turn to end.
     lost_seat: bool = False  # Whether this device has played, and now has no seat.
+    to_take_back: tuple[int, ...] = ()  # The seats that were taken over from it.
+    turned_away: str = ""  # The name of its latecomer, if they could not join after all.
+    number: int = 0  # Its place in the list of devices.
+    awaited: bool = False  # Whether the player whose turn it is has yet to join.
+    invitation: str | None = None
+    alert_id: str = ""  # Of the turn or result that this device would get an alert for.
 
 
 class CurrentGame(ABC):
@@ -124,6 +134,19 @@ class CurrentGame(ABC):
     @property
     def other_devices(self) -> OtherDevices:
         return OtherDevices()
+
+    @property
+    def waits_for_this_device(self) -> bool:
+        return self.rights.moves and not self.game.over
+
+    @property
+    def moved_at(self) -> datetime | None:
+        """When the last move was made, if that is known."""
+        return None
+
+    def next_that_waits(self) -> "CurrentGame | None":
+        """Another shared game in which it is this device's turn."""
+        return None
 
     @abstractmethod
     def apply(self, move: Move, allowed: Check, *, combines: bool) -> None:

@@ -10,7 +10,7 @@ from app.game.modes import MODES, Mode
 from app.game.scoring import Box
 from app.storage.copies import Copy
 from app.storage.saved_games import Outcome
-from app.web import owner
+from app.web import lobby_cookie, owner
 from app.web.current.base import At
 
 _STAMPS_AT_EACH_END = 8
@@ -36,7 +36,7 @@ def own_copy() -> Copy | None:
         return None
     trail = tuple(session.get("continues", "").split())
     by_version_1 = last_save() == Outcome.SAVED and not trail
-    return Copy(game, owner.key(), trail, saved_by_version_1=by_version_1)
+    return Copy(game, owner.browser(), trail, saved_by_version_1=by_version_1)
 
 
 def last_save() -> Outcome | None:
@@ -49,6 +49,7 @@ def keep(copy: Copy, outcome: Outcome | None) -> None:
     first, rest = copy.trail[:_STAMPS_AT_EACH_END], copy.trail[_STAMPS_AT_EACH_END:]
     trail = " ".join((*first, *rest[-_STAMPS_AT_EACH_END:]))
     session.update(game=record.write(copy.game), saved=outcome, continues=trail)
+    lobby_cookie.forget_table()
 
 
 def forget_own_game() -> None:

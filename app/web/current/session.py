@@ -2,7 +2,6 @@
 
 import time
 from dataclasses import replace
-from functools import partial
 
 from flask import request
 from sqlalchemy import Connection
@@ -12,10 +11,9 @@ from app.game.errors import Refused, Stale
 from app.game.game import Game
 from app.game.scoring import Box
 from app.game.words import Message
-from app.party.devices import Device
 from app.party.party import NOT_AT_THE_TABLE
 from app.party.rights import Rights
-from app.storage import parties, saved_games
+from app.storage import saved_games
 from app.storage.copies import Copy, Relation, SavedGame, compare
 from app.storage.faults import Unavailable
 from app.storage.saved_games import ON_THE_SHELF, Outcome, Receipt
@@ -23,7 +21,7 @@ from app.storage.stamps import stamp
 from app.web import owner
 from app.web.current import cookie
 from app.web.current.base import At, Check, CurrentGame, Gone, Move
-from app.web.current.shared import SharedGame, read_party
+from app.web.current.shared import NO_ROOM, SharedGame, read_party
 from app.web.storage import play_timeout, storage
 
 WENT_ON = Message("This game had already gone on. This is how it stands now.")
@@ -44,7 +42,7 @@ class SessionGame(CurrentGame):
         cls, copy: Copy, outcome: Outcome | None, replaces: "SessionGame | None"
     ) -> "SessionGame":
         """Make this the session's game, once the one that it replaces is on the shelf."""
-        owner.renew_cookie()
+        owner.renew_cookies()
         if replaces and replaces.put_away() == Outcome.AT_CAP:
             outcome = outcome or Outcome.AT_CAP
         cookie.keep(copy, outcome)
@@ -101,20 +99,15 @@ class SessionGame(CurrentGame):
 
     def rematch(self) -> CurrentGame:
         self._check(Rights.check_plays)
-        return self.begin(Copy(self.game.rematch(), owner.key()), None, replaces=self)
+        return self.begin(Copy(self.game.rematch(), owner.browser()), None, replaces=self)
 
     def share(self) -> CurrentGame:
         self._check(Rights.check_plays)
-        host = Device(cookie.ticket(), owner.key())
-        start = partial(
-            parties.start, copy=self._leading_to(self.game), host=host, cap=storage().cap
-        )
-        receipt, party = storage().database.write(start)
-        _refuse_if_outdated(receipt.outcome)
-        if not party:
-            raise Refused("The server holds its limit of games, so this one cannot be shared.")
+        outcome, shared = SharedGame.start(self._leading_to(self.game))
+        _refuse_if_outdated(outcome)
+        if not shared:
+            raise Refused(NO_ROOM)
         cookie.forget_own_game()
-        (shared := SharedGame(party)).make_latest()
         return shared
 
     def discard(self) -> None:
@@ -164,10 +157,10 @@ class SessionGame(CurrentGame):
     def _leading_to(self, game: Game) -> Copy:
         """The copy to save: that game, which continues this one."""
         trail = tuple(dict.fromkeys([*self._copy.trail, self.stamp]))
-        return Copy(game, owner.key(), trail, saved_by_version_1=self._copy.saved_by_version_1)
+        return Copy(game, owner.browser(), trail, saved_by_version_1=self._copy.saved_by_version_1)
 
     def _send(self, copy: Copy, timeout: float, *, shown: bool = True) -> Receipt:
-        owner.keep_cookie()
+        owner.keep_cookies()
         return storage().outbox.send(copy, timeout, shown=shown)
 
 

@@ -1,6 +1,7 @@
 """A game that several devices play. It lives in the database, so any use may raise Unavailable."""
 
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 
 from sqlalchemy import Connection
@@ -9,14 +10,16 @@ from app.game.errors import BadRecord
 from app.game.game import Game
 from app.game.scoring import Box
 from app.game.words import Message
+from app.party.alerts import alert_ids
 from app.party.devices import Device
 from app.party.party import Party
 from app.party.rights import Rights, Role
 from app.storage import parties, saved_games
+from app.storage.copies import Copy
 from app.storage.faults import Unavailable
 from app.storage.saved_games import Outcome, Receipt
 from app.storage.stamps import stamp
-from app.web import owner
+from app.web import alerts, lobby_cookie, owner
 from app.web.current import cookie
 from app.web.current.base import (
     At,
@@ -31,6 +34,7 @@ from app.web.current.base import (
 from app.web.storage import play_timeout, storage
 
 NO_LONGER_HERE = Message("That game is no longer on this device.")
+NO_ROOM = Message("The server holds its limit of games, so this one cannot be shared.")
 _OUT = Message("This device is no longer at that table: it was removed, or the sharing ended.")
 
 
@@ -42,6 +46,19 @@ class SharedGame(CurrentGame):
         """This device need not be at the table: it may be about to join."""
         self.party = party
         self._ticket = cookie.ticket()
+
+    @classmethod
+    def start(cls, copy: Copy, *, apart: bool = False) -> tuple[Outcome, "SharedGame | None"]:
+        """With this device as its host. There is none unless the game could be saved."""
+        owner.keep_cookies()
+        start = partial(
+            parties.start, copy=copy, host=this_device(), cap=storage().cap, apart=apart
+        )
+        (outcome, _), party = storage().database.write(start)
+        if not party:
+            return outcome, None
+        (shared := cls(party)).make_latest()
+        return outcome, shared
 
     @classmethod
     def load(cls, party_id: str, timeout: float | None = None) -> "SharedGame":
@@ -63,7 +80,7 @@ class SharedGame(CurrentGame):
     @property
     def device(self) -> Device:
         """This device as the party knows it, or else as a watcher."""
-        return self.party.device(self._ticket) or Device(self._ticket, owner.key())
+        return self.party.device(self._ticket) or this_device()
 
     @property
     def rights(self) -> Rights:
@@ -100,9 +117,34 @@ class SharedGame(CurrentGame):
     @property
     def other_devices(self) -> OtherDevices:
         party, device = self.party, self.device
-        arriving = tuple(it.arriving for it in party.devices if it.arriving)
-        lost_seat = device.role == Role.PLAYER and not (device.seats or device.arriving)
-        return OtherDevices(party.news, party.last_totals, arriving, lost_seat)
+        has_no_seat = not (party.people_on(device) or device.arriving)
+        return OtherDevices(
+            party.news,
+            party.last_totals,
+            arriving=tuple(it.arriving for it in party.devices if it.arriving),
+            lost_seat=has_no_seat and (device.role == Role.PLAYER or bool(device.lost)),
+            to_take_back=tuple(party.to_take_back(device)) if device.lost else (),
+            turned_away=device.turned_away,
+            number=party.devices.index(device) + 1 if device in party.devices else 0,
+            awaited=party.awaits(self.game.current),
+            invitation=party.invitation,
+            alert_id=alert_ids(party).get(self._ticket, ""),
+        )
+
+    @property
+    def waits_for_this_device(self) -> bool:
+        return self.party.waits_for(self.device)
+
+    @property
+    def moved_at(self) -> datetime:
+        return self.party.moved_at
+
+    def next_that_waits(self) -> CurrentGame | None:
+        find = partial(parties.next_for, ticket=self._ticket, after=self.party.id)
+        with suppress(Unavailable):
+            party = storage().database.read(find, play_timeout())
+            return SharedGame(party) if party else None
+        return None
 
     @property
     def receipt(self) -> Receipt | None:
@@ -174,19 +216,30 @@ class SharedGame(CurrentGame):
 
     def make_latest(self) -> None:
         """Let the bare address of its mode lead here."""
-        owner.keep_cookie()
+        owner.keep_cookies()
+        lobby_cookie.forget_table()
         cookie.set_latest_party(self.party.id, self.game.mode)
 
     def _swap(self, after: Party, delete_from: str | None) -> bool:
         before, cap = self.party, storage().cap
 
-        def swap(connection: Connection) -> bool:
-            if (swapped := parties.swap(connection, before, after, cap)) and delete_from:
+        def swap(connection: Connection) -> tuple[bool, dict[str, str]]:
+            if not parties.swap(connection, before, after, cap):
+                return False, {}
+            if delete_from:
                 game_id = parties.id_on_shelf(before, delete_from)
                 saved_games.delete(connection, delete_from, game_id)
-            return swapped
+            return True, alerts.due(connection, before, after, mover=self._ticket)
 
-        return storage().database.write(swap)
+        swapped, due = storage().database.write(swap)
+        for ticket, alert_id in due.items():
+            alerts.send_soon(after, ticket, alert_id)
+        return swapped
+
+
+def this_device() -> Device:
+    """As it is before a party admits it."""
+    return Device(cookie.ticket(), owner.key(), browser=owner.browser())
 
 
 def read_party(party_id: str, timeout: float | None = None) -> Party | None:

@@ -1,5 +1,6 @@
 """The coach at the table."""
 
+from flask import request
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
@@ -14,7 +15,7 @@ from app.web.play_view import PlayView
 from app.web.polls import answers_polls
 from app.web.table_page import render, table_page
 from app.web.urls import to_page
-from app.web.views.game_pages import game_blueprint, make_move
+from app.web.views.game_pages import apply_move, game_blueprint, make_move
 
 blueprint = game_blueprint("coach")
 
@@ -28,9 +29,23 @@ def switch(mode: Mode) -> Response:
     return make_move(mode, move, Rights.check_plays)
 
 
+@blueprint.post("/hint")
+def ask(mode: Mode) -> Response:
+    """The Hint button marks the turn at once, so that going back a page does not unmark it."""
+
+    def move(game: Game) -> Game:
+        _await_coach(game)
+        return game.with_hint()
+
+    playing = apply_move(mode, move)
+    return to_page(playing, "coach.hint", turn=len(playing.game.turns))
+
+
 @blueprint.get("/hint")
 def hint(mode: Mode) -> ResponseReturnValue:
-    if (playing := current.load(mode)).game.phase != "turn":
+    """The back button can lead here in a later turn, whose player has asked for no hint."""
+    turn = len((playing := current.load(mode)).game.turns)
+    if playing.game.phase != "turn" or request.args.get("turn", turn, int) != turn:
         return to_page(playing)
     playing.rights.check_turn()
     _await_coach(playing.game)

@@ -6,7 +6,7 @@ from app.game import changes
 from app.game.errors import Refused
 from app.game.modes import Mode
 from app.party.rights import Rights
-from app.web import current
+from app.web import current, lobby_cookie
 from app.web.current.base import CurrentGame
 from app.web.play_view import PlayView
 from app.web.polls import answers_polls
@@ -44,5 +44,6 @@ def play_on(mode: Mode) -> Response:
 
 @blueprint.post("/discard")
 def discard(mode: Mode) -> Response:
-    current.posted(mode).discard()
+    (playing := current.posted(mode)).discard()
+    lobby_cookie.remember_table(playing.game)
     return to_mode(mode, deleted=1)

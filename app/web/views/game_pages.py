@@ -7,10 +7,11 @@ from flask.typing import ResponseReturnValue
 from werkzeug import Response
 
 from app.game.errors import Refused
+from app.game.game import Game
 from app.game.modes import Mode
 from app.party.rights import Rights
 from app.web import current
-from app.web.current.base import Check, CurrentGame, Move, NoGame
+from app.web.current.base import At, Check, CurrentGame, Move, NoGame
 from app.web.errors import requested_mode, show_refusals_on, status_of
 from app.web.table_page import accepted, table_page
 from app.web.urls import to_mode
@@ -37,9 +38,22 @@ def game_blueprint(name: str, page: Page = table_page) -> Blueprint:
 def make_move(
     mode: Mode, move: Move, allowed: Check = Rights.check_turn, *, combines: bool = False
 ) -> Response:
-    """Apply the move to the game that the form names. See `CurrentGame.apply`."""
-    (playing := current.posted(mode)).apply(move, allowed, combines=combines)
-    return accepted(playing)
+    return accepted(apply_move(mode, move, allowed, combines=combines))
+
+
+def apply_move(
+    mode: Mode, move: Move, allowed: Check = Rights.check_turn, *, combines: bool = False
+) -> CurrentGame:
+    """Apply the move to the game that the form names. See `CurrentGame.apply`.
+
+    A form from a page that showed a hint marks that turn too.
+    """
+
+    def marked(game: Game) -> Game:
+        return move(game.with_hint() if At.posted().hinted and not combines else game)
+
+    (playing := current.posted(mode)).apply(marked, allowed, combines=combines)
+    return playing
 
 
 def _no_game(missing: NoGame) -> ResponseReturnValue:

@@ -12,7 +12,7 @@ from app.party.devices import Device
 from app.party.invitation import CODE_LENGTH, read_code
 from app.party.party import Party
 from app.storage import parties
-from app.web import current
+from app.web import current, links
 from app.web.current.base import Gone
 from app.web.current.shared import NO_LONGER_HERE, SharedGame
 from app.web.errors import status_of
@@ -24,6 +24,7 @@ from app.web.urls import to_page
 blueprint = Blueprint("guests", __name__, url_prefix="/join")
 
 
+@blueprint.get("/")
 @blueprint.get("")
 def typed() -> ResponseReturnValue:
     if "code" not in request.args:
@@ -33,12 +34,17 @@ def typed() -> ResponseReturnValue:
     return redirect(url_for(".seats", code=code), 303)
 
 
-@blueprint.get("/<code>")
+@blueprint.get("/<path:code>")
 def seats(code: str) -> ResponseReturnValue:
-    return _seats_page(invited) if (invited := _invited_to(code)) else _unknown(code)
+    """A reminder's link names a seat, and takes the device that has it straight to the game."""
+    if not (invited := _invited_to(code)):
+        return _unknown(code)
+    if request.args.get("for", 0, int) - 1 in invited.rights.seats:
+        return to_page(invited)
+    return _seats_page(invited)
 
 
-@blueprint.post("/<code>")
+@blueprint.post("/<path:code>")
 def join(code: str) -> ResponseReturnValue:
     """Joining changes nothing in any other game that this device plays."""
     if not (invited := _invited_to(code)):
@@ -82,6 +88,7 @@ def _seats_page(invited: SharedGame, refused: Refused | None = None) -> str:
         party=invited.party,
         device=invited.device,
         fields=hidden_fields(invited),
+        picture=links.absolute(url_for("static", filename="icons/512.png")),
         refused=refused,
     )
 

@@ -19,7 +19,7 @@ def show() -> str:
     return render_template(
         "home.html",
         latest=latest,
-        in_play=sorted(in_play, key=lambda it: not it.rights.moves),
+        in_play=sorted(in_play, key=lambda it: not it.waits_for_this_device),
         ended=[it for it in games if it.game.over and (it is latest or it.may_have_ended_unseen)][
             :_MOST_RESULTS
         ],

@@ -1,22 +1,27 @@
 """The lobby, and starting a game."""
 
+from contextlib import suppress
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from app.game.errors import BadInput, Refused
+from app.game.errors import BadInput, Refused, Stale
 from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import BadRows, Kind, read_seats
 from app.storage.saved_games import Outcome
 from app.web import current, lobby_cookie, slow_work
+from app.web.current import cookie
 from app.web.current.base import At
 from app.web.current.session import SessionGame
 from app.web.dice import dice_source
 from app.web.errors import show_refusals_on
 from app.web.forms import LobbyForm
+from app.web.game_view import GameView
 from app.web.lobby_draft import Draft
 from app.web.storage import storage
-from app.web.table_page import accepted
+from app.web.table_page import accepted, table_page
+from app.web.urls import to_page
 
 blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
 
@@ -24,11 +29,12 @@ blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
 def lobby_page(mode: Mode, refused: Refused | None = None, gone: str | None = None) -> str:
     """`gone` says what became of the game that the address names."""
     own, form, remembered = current.own(), LobbyForm(), lobby_cookie.recall()
-    last = current.peek() or own
+    last, thrown_away = current.peek() or own, _thrown_away()
+    table = thrown_away or (last.game if last else None)
     if typed := bool(form.rows()):
         draft = Draft.typed(form, mode)
     else:
-        draft = Draft.after(last.game if last else None, mode, roll_off=remembered.roll_off)
+        draft = Draft.after(table, mode, roll_off=remembered.roll_off)
         draft = draft.set_for(request.args.get("with"))
     faults = refused.faults if isinstance(refused, BadRows) else {}
     named = [row.kind for row in draft.rows if row.name.strip() or row.is_computer]
@@ -38,6 +44,8 @@ def lobby_page(mode: Mode, refused: Refused | None = None, gone: str | None = No
         mode=mode,
         last=last,
         own=own,
+        table=table,
+        thrown_away=thrown_away and GameView(thrown_away),
         may_be_lost=own and _may_be_lost(own),
         gone=gone,
         draft=draft,
@@ -50,7 +58,17 @@ def lobby_page(mode: Mode, refused: Refused | None = None, gone: str | None = No
     )
 
 
-show_refusals_on(blueprint, lobby_page)
+def _after_refusal(mode: Mode, refused: Refused) -> str:
+    """A second tap on Start is shown the game that the first one started."""
+    if isinstance(refused, Stale) and (own := current.own()) and not own.game.revision:
+        with suppress(BadRows):
+            seats = read_seats(LobbyForm().rows(), skip_blank=True)
+            if (own.game.mode, own.game.seats) == (mode, tuple(seats.values())):
+                return table_page(own, refused)
+    return lobby_page(mode, refused)
+
+
+show_refusals_on(blueprint, _after_refusal)
 
 
 @blueprint.get("/new")
@@ -85,15 +103,27 @@ def start(mode: Mode) -> Response:
         real_dice=form.real_dice.data,
         first=form.first_seat(list(seats)),
     )
+    if thrown_away := _thrown_away():
+        game = game.in_place_of(thrown_away)
     lobby_cookie.remember(game.seats, roll_off=form.roll_off.data)
     slow_work.prepare_solver(game)
+    if form.share.data:
+        return to_page(current.start_apart(game), "party.invite")
     return accepted(current.start(game))
 
 
 def _check_at() -> None:
     """The page must have shown the game that starting would replace. That is never a shared one."""
-    if not At.posted().party and (own := current.own()):
+    if not (At.posted().party or LobbyForm().share.data) and (own := current.own()):
         own.check_at()
+
+
+def _thrown_away() -> Game | None:
+    """The device's latest game, if that was thrown away, here or on another device."""
+    if table := lobby_cookie.recall_table():
+        return table
+    copy = None if cookie.latest_party() or current.peek() else cookie.own_copy()
+    return copy.game.table_only() if copy and not copy.game.over else None
 
 
 def _may_be_lost(own: SessionGame) -> bool:

@@ -1,24 +1,24 @@
-"""Past games: the shelf, and a finished game's own link."""
+"""Past games: listing the shelf, and resuming or deleting a game on it."""
 
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from flask import abort, current_app, redirect, render_template, request, url_for
+from flask import abort, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
-from app.game import record
 from app.game.errors import BadRecord, NotYours, Refused, Stale
-from app.game.game import Game
+from app.game.names import MAX_NAME, tidy
+from app.game.seats import Seat
 from app.party.devices import Device
 from app.party.party import NOT_AT_THE_TABLE, Party
 from app.party.rights import FINAL
-from app.records.merged_names import MergedNames
-from app.storage import parties, saved_games, shelf
-from app.storage.copies import SavedGame
-from app.web import current, lobby_cookie, owner, slow_work
+from app.records import listing
+from app.records.importing import imports
+from app.storage import browsers, parties, saved_games, shelf
+from app.web import current, lobby_cookie, owner
 from app.web.current import cookie
 from app.web.current.base import OUT_OF_DATE, Gone
 from app.web.current.shared import SharedGame
@@ -26,7 +26,7 @@ from app.web.errors import status_of
 from app.web.game_view import GameView
 from app.web.storage import storage
 from app.web.urls import to_page
-from app.web.views.review import RETRY, Addresses, retry_page, review_page
+from app.web.views.results import latest_copy, readable
 from app.web.views.shelf_pages import page_number, read, render, shelf_blueprint
 
 blueprint = shelf_blueprint("past_games")
@@ -44,38 +44,31 @@ class Listed(NamedTuple):
 
 @blueprint.get("/games")
 def games(refused: Refused | None = None) -> str:
-    page = page_number()
-    entries, more = read(partial(_page, number=page))
-    if page > 1 and not entries and not refused:
+    number, player = page_number(), _player()
+    page = _page(number)
+    if number > 1 and not page.entries and not refused:
         abort(404)
-    listed = list(map(_listed, entries))
-    deleted = "deleted" in request.args
-    return render("games", listed=listed, page=page, more=more, deleted=deleted, refused=refused)
+    imported = request.args.get("imported")
+    signed_out = partial(browsers.was_signed_out, browser=owner.browser())
+    return render(
+        "games",
+        listed=list(map(_listed, page.entries)),
+        on_paper=page.on_paper,
+        people=list(dict.fromkeys(page.people)),
+        narrowed={"player": player or None},
+        is_a_guest=owner.shelves().is_a_guest,
+        was_signed_out=not page.entries and storage().database.read(signed_out),
+        page=number,
+        more=page.more,
+        imported=imported and next((it for it in read(imports.listed) if it.id == imported), None),
+        refused=refused,
+    )
 
 
 @blueprint.get("/games/names")
 def names() -> list[str]:
     """Who played lately. The lobby's script asks once the page is up, so that it never waits."""
-    entries, _ = read(partial(_page, number=1))
-    return lobby_cookie.people(seat for it in entries if it.game for seat in it.game.seats)
-
-
-@blueprint.get("/games/<id:game_id>")
-def results(game_id: str) -> str:
-    game = _finished(game_id)
-    return render_template("history/results.html", view=GameView(game), game=game, mode=game.mode)
-
-
-@blueprint.get("/games/<id:game_id>/review")
-def review(game_id: str) -> str:
-    with slow_work.in_turn():
-        game = _finished(game_id)
-    return review_page(GameView(game), addresses_of(game_id))
-
-
-@blueprint.get(f"/games/<id:game_id>{RETRY}")
-def retry(game_id: str, turn: int, roll: int) -> ResponseReturnValue:
-    return retry_page(_finished(game_id), addresses_of(game_id), turn, roll)
+    return lobby_cookie.people(map(Seat, _page(1).people))
 
 
 @blueprint.post("/games/<id:game_id>/resume")
@@ -85,12 +78,12 @@ def resume(game_id: str) -> ResponseReturnValue:
             shared.change_party(partial(Party.resume, household=_household()))
             current.enter(shared)
             return to_page(shared)
-        saved = _saved(game_id)
+        saved = latest_copy(game_id)
         if saved.owner != owner.key() or not saved.record:
             abort(404)
         if saved.party:
             raise NotYours(FINAL)
-        return to_page(current.resume(_readable(saved)))
+        return to_page(current.resume(readable(saved)))
     except Refused as refused:
         return games(refused), status_of(refused)
 
@@ -98,34 +91,34 @@ def resume(game_id: str) -> ResponseReturnValue:
 @blueprint.post("/games/<id:game_id>/delete")
 def delete(game_id: str) -> ResponseReturnValue:
     """Doing it twice does no harm."""
-    is_own, mine = game_id == _own_id(), owner.key()
+    is_own, mine, latest = game_id == _own_id(), owner.key(), current.peek()
     try:
         if not _delete_from_party(game_id, mine):
-            if _saved(game_id).owner != mine:
+            if latest_copy(game_id).owner != mine:
                 abort(404)
             state = request.form.get("state")
             storage().database.write(partial(_delete, mine=mine, game_id=game_id, shown=state))
     except Refused as refused:
         return games(refused), status_of(refused)
-    storage().cap.reached = False
     if is_own:
         cookie.forget_own_game()
+    if latest and not latest.game.over and (is_own or latest.game.id == game_id):
+        lobby_cookie.remember_table(latest.game)
     page = page_number()
-    if page > 1 and not read(partial(_page, number=page))[0]:
+    if page > 1 and not _page(page).entries:
         page -= 1
-    return redirect(url_for(".games", page=page if page > 1 else None, deleted=1), 303)
+    return redirect(
+        url_for(".games", page=page if page > 1 else None, player=_player() or None, deleted=1), 303
+    )
 
 
-def addresses_of(game_id: str) -> Addresses:
-    address = partial(url_for, game_id=game_id)
-    results, review = address("past_games.results"), address("past_games.review")
-    return Addresses(results, review, partial(address, "past_games.retry"))
+def _player() -> str:
+    """The name that the list is narrowed to, if any."""
+    return tidy(request.values.get("player", ""))[: 2 * MAX_NAME].replace("\0", "")
 
 
-def _page(connection: Connection, mine: str, number: int) -> tuple[list[shelf.Entry], bool]:
-    entries, more = shelf.page(connection, mine, number)
-    merged = MergedNames.of(connection, mine)
-    return [it._replace(game=it.game and merged.applied_to(it.game)) for it in entries], more
+def _page(number: int) -> listing.Page:
+    return read(partial(listing.page, number=number, player=_player()))
 
 
 def _listed(entry: shelf.Entry) -> Listed:
@@ -190,29 +183,6 @@ def _check_state(finished: bool, shown: str | None) -> None:
 def _own_id() -> str | None:
     """The id that the device's own game has on the shelf."""
     return own.saved_id if (own := current.own()) else None
-
-
-def _saved(game_id: str) -> SavedGame:
-    """The latest copy, which is the waiting one if the database reads but does not write."""
-    saved = read(lambda connection, _: saved_games.get(connection, game_id))
-    waiting = storage().outbox.latest(game_id)
-    if waiting and not (saved and (saved.deleted or saved.party)):
-        return SavedGame.of(waiting)
-    return saved or abort(404)
-
-
-def _readable(saved: SavedGame) -> Game:
-    if not saved.game:
-        raise BadRecord(record.UNREADABLE)
-    return saved.game
-
-
-def _finished(game_id: str) -> Game:
-    """Under the names that its own shelf gives the players, whoever reads it."""
-    if not (saved := _saved(game_id)).finished:
-        abort(404)
-    merged = storage().database.read(partial(MergedNames.of, owner=saved.owner))
-    return merged.applied_to(_readable(saved))
 
 
 def _household() -> bool:

@@ -16,7 +16,7 @@ from app.web.dice import dice_source
 from app.web.forms import HoldForm, RollForm, ScoreForm
 from app.web.play_view import PlayView
 from app.web.polls import answers_polls
-from app.web.table_page import accepted, render, table_page
+from app.web.table_page import accepted, render, slip, table_page
 from app.web.urls import to_page
 from app.web.views.game_pages import game_blueprint, make_move
 from app.web.views.lobby import lobby_page
@@ -74,7 +74,12 @@ def score(mode: Mode) -> Response:
 
 @blueprint.post("/undo")
 def undo(mode: Mode) -> Response:
-    return make_move(mode, Game.undo, Rights.check_undo)
+    def move(game: Game) -> Game:
+        """The coach's remark on a turn is a hint, once that turn is played again."""
+        was_told = slip(game, current.load(mode).rights)
+        return game.undo().with_hint() if was_told else game.undo()
+
+    return make_move(mode, move, Rights.check_undo)
 
 
 @blueprint.post("/rematch")

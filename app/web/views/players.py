@@ -1,5 +1,7 @@
 """Change players: names, computers, latecomers, and sitting out."""
 
+from collections.abc import Sequence
+
 from flask import request
 from werkzeug import Response
 
@@ -7,11 +9,12 @@ from app.game import changes
 from app.game.errors import Refused
 from app.game.game import Game
 from app.game.modes import Mode
-from app.game.seats import BadRows, Kind, read_seats
+from app.game.seats import BadRows, Kind, Seat, read_seats, seat_named, unworded
 from app.party.rights import Rights
 from app.web import current, slow_work
 from app.web.current.base import CurrentGame, Move
 from app.web.forms import ReseatForm, SeatForm, SeatsForm
+from app.web.language import say
 from app.web.play_view import PlayView
 from app.web.polls import answers_polls
 from app.web.table_page import render, table_page
@@ -49,7 +52,10 @@ def reseat(mode: Mode) -> Response:
     form = ReseatForm()
 
     def move(game: Game) -> Game:
-        seats = read_seats(form.checked().rows_for(game.seats), skip_blank=False)
+        rows = form.checked().rows_for(game.seats)
+        if not (game.turns or game.rolls):
+            rows = _kinds_follow_names(rows, game.seats)
+        seats = read_seats(rows, skip_blank=False, seated=game.seats)
         return game.reseat(list(seats.values()))
 
     return _change(mode, move, combines=bool(form.was_name.data))
@@ -60,9 +66,26 @@ def join(mode: Mode) -> Response:
     return _change(mode, lambda game: changes.join(game, SeatsForm().newcomer(game.seats)))
 
 
+@blueprint.post("/reopen")
+def reopen(mode: Mode) -> Response:
+    return _change(mode, lambda game: changes.bring_back(game, SeatForm().checked().seat.data))
+
+
 @blueprint.post("/leave")
 def leave(mode: Mode) -> Response:
     return _change(mode, lambda game: changes.leave(game, SeatForm().checked().seat.data))
+
+
+def _kinds_follow_names(
+    rows: list[tuple[str, str]], seats: Sequence[Seat]
+) -> list[tuple[str, str]]:
+    """A person who swaps names with a computer takes its chair, and does not become it."""
+    found = list(rows)
+    for row, ((name, kind), seat) in enumerate(zip(rows, seats, strict=False)):
+        old = seat_named(seats, unworded(name, say))
+        if old is not None and old != row and kind == seat.kind:
+            found[row] = seats[old]
+    return found
 
 
 def _change(mode: Mode, change: Move, *, combines: bool = False) -> Response:

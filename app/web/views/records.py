@@ -1,85 +1,103 @@
 """What a shelf adds up to: the records and the spreadsheet."""
 
-from collections.abc import Callable, Generator
+import re
+from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
-from itertools import chain
+from tempfile import SpooledTemporaryFile
 from typing import TypeVar
 
-from flask import abort, redirect, request, url_for
+from flask import abort, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug import Response
 
 from app import coach
-from app.game.errors import Refused
+from app.game.errors import BadInput, Refused
 from app.game.modes import MODES
 from app.game.names import read_name
 from app.records import merged_names, spreadsheet, stats
 from app.records.merged_names import MergedNames
 from app.web import owner, slow_work
+from app.web.chart import TotalsChart
 from app.web.errors import status_of
 from app.web.forms import RenameForm
 from app.web.storage import storage
-from app.web.views.past_games import addresses_of
+from app.web.views.results import addresses_of
 from app.web.views.shelf_pages import page_number, read, render, shelf_blueprint
 
 T = TypeVar("T")
+
+_CSV_IN_MEMORY = 1024 * 1024  # Bytes. A longer one goes to a temporary file.
 
 blueprint = shelf_blueprint("records")
 
 
 @blueprint.get("/games.csv")
 def csv() -> Response:
+    """It is written whole before it is sent, so that a fault can never look like a shorter file."""
     queue, database, mine = slow_work.queue(), storage().database, owner.key()
+    if (separator := request.args.get("separator", ",")) not in spreadsheet.SEPARATORS:
+        raise BadInput("The separator must be a comma or a semicolon.")
     storage().outbox.flush()
 
     def in_turn(work: Callable[[Connection], T]) -> T:
         with queue.running:
             return database.read_long(work)
 
-    def parts() -> Generator[bytes, None, None]:
-        with queue.place():
-            yield from spreadsheet.stream(in_turn, mine)
-
-    rest = parts()
-    response = Response(
-        chain([next(rest)], rest),  # A fault in the first part still gets its page.
-        mimetype="text/csv",
-        headers={"Content-Disposition": "attachment; filename=tactics-games.csv"},
-    )
-    response.call_on_close(rest.close)
+    with ExitStack() as unless_sent, queue.place():
+        file = unless_sent.enter_context(SpooledTemporaryFile(_CSV_IN_MEMORY))
+        for part in spreadsheet.stream(in_turn, mine, separator):
+            file.write(part)
+        unless_sent.pop_all()
+    size = file.tell()
+    file.seek(0)
+    response = send_file(file, "text/csv", as_attachment=True, download_name="tactics-games.csv")
+    response.content_length = size
     return response
 
 
 @blueprint.get("/stats")
 def records(refused: Refused | None = None) -> str:
-    page, shown = page_number(), request.args.get("mode")
-    if shown not in (None, *MODES):
+    page, shown, year = page_number(), request.args.get("mode"), request.args.get("year") or None
+    if shown not in (None, *MODES) or not re.fullmatch("(19|2[0-9])[0-9]{2}", year or "2000"):
         abort(404)
-    names = read(MergedNames.of)
+    names, years = read(MergedNames.of), read(stats.years)
     with slow_work.in_turn():
-        work = partial(stats.stats, names=names, page=page, mode=shown)
+        work = partial(stats.stats, names=names, page=page, mode=shown, year=int(year or 0))
         found = storage().database.read_long(work)
     if page > 1 and not found.players:
         abort(404)
-    paging = {"page": page, "more": found.more, "shown": shown}
     return render(
-        "stats", stats=found, merges=names.merges, form=RenameForm(), refused=refused, **paging
+        "stats",
+        stats=found,
+        merges=names.merges,
+        years=years,
+        narrowed={"mode": shown, "year": year and int(year)},
+        page=page,
+        more=found.more,
+        form=RenameForm(),
+        refused=refused,
     )
 
 
 @blueprint.get("/stats/player")
 def player() -> str:
-    name, names = read_name(request.args.get("name", "")), read(MergedNames.of)
+    names = read(MergedNames.of)
+    name = names.counts_as(read_name(request.args.get("name", "")))
     found = storage().database.read_long(partial(stats.own_games, names=names, name=name))
+    totals = storage().database.read_long(partial(stats.totals_over_time, names=names, name=name))
     for joker in {it.game.joker for it in found}:
         slow_work.await_solver(joker)
     with slow_work.in_turn():
         played = [coach.played(it.game, it.seat) for it in found]
     weakness = coach.weakness(played)
+    spellings = [name, *(it.game.seats[it.seat].name for it in found), *(it.name for it in totals)]
     return render(
         "player",
-        name=found[-1].game.seats[found[-1].seat].name if found else name,
+        name=spellings[-1],
+        totals=totals,
+        chart=totals and TotalsChart([it.total for it in totals]),
         played=played,
         dates=[it.date for it in found],
         weakness=weakness,

@@ -64,7 +64,7 @@ def review_page(view: GameView, addresses: Addresses) -> str:
         reviews = coach.review_game(game)
         # Of those who stayed, since fewer turns leave less room for luck.
         luckiest = coach.leaders([reviews[seat].luck for seat in game.playing])
-        by_turn = coach.chances_by_turn(game) if game.playing[1:] else None
+        by_turn = None if game.alone else coach.chances_by_turn(game)
         return render_template(
             "coach/review.html",
             view=view,
@@ -88,12 +88,13 @@ def retry_page(game: Game, addresses: Addresses, turn: int, roll: int) -> Respon
     position, form, verdict, refused = game.as_it_stood(turn - 1, roll), RetryForm(), None, None
     try:
         position = form.holding(position)
+        played = game.turns[turn - 1].choices[roll - 1]
         if box := form.checked().box.data:
             position.score(box)  # These two raise if the rules forbid the move.
-            verdict = coach.judge(position, box, ())
+            verdict = coach.judge(position, (box, ()), played)
         elif form.roll.data is not None:
             position.roll(lambda *_: position.dice)
-            verdict = coach.judge(position, None, faces_at(position.dice, position.held))
+            verdict = coach.judge(position, (None, faces_at(position.dice, position.held)), played)
     except Refused as fault:
         refused = fault
     values = {"game": position, "mode": game.mode, "verdict": verdict, "refused": refused}

@@ -39,6 +39,7 @@ def amendment_page(playing: CurrentGame, refused: Refused | None = None) -> str:
         to=to,
         card_before=before,
         bonus=scoring.five_kind_bonus(dice, before.written),
+        plain_roll=scorepad.plain_roll_for(before, box, game.cards[seat].written[box]),
         fives=scorepad.fives_alike(before, to or box),
         refused=refused,
     )
@@ -54,9 +55,18 @@ blueprint = game_blueprint("scorepad", _after_refusal)
 
 @blueprint.post("/write")
 def write(mode: Mode) -> Response:
+    form = WriteForm()
+    if form.alike.data == "ask":
+        (playing := current.posted(mode)).check_at()
+        playing.rights.check_turn()
+        playing.game.check_real_dice()
+        box, points = form.checked().box.data, form.read_points()
+        if scorepad.may_earn_bonus(playing.game.card, box, points):
+            return to_page(playing, pad=box, points=points)
+
     def move(game: Game) -> Game:
-        form = WriteForm().checked()
-        return scorepad.write(game, form.box.data, form.read_points())
+        box, points = form.checked().box.data, form.read_points()
+        return scorepad.write(game, box, points, alike=form.alike.data == "y")
 
     return make_move(mode, move)
 

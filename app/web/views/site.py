@@ -1,6 +1,7 @@
 """The pages around the game: the rules, the language, the health check and the web manifest."""
 
 import re
+from contextlib import suppress
 
 from flask import Blueprint, jsonify, redirect, render_template, request, url_for
 from werkzeug import Response
@@ -9,13 +10,14 @@ from app.game.errors import BadInput
 from app.game.game import ID_PATTERN
 from app.game.modes import MODES, Mode
 from app.game.words import Message
+from app.storage.faults import Unavailable
 from app.web import catalogues, current
 from app.web.forms import LanguageForm, LobbyForm
 from app.web.language import say
 from app.web.lobby_draft import Draft
 from app.web.play_view import PlayView
 from app.web.polls import answers_polls
-from app.web.storage import storage
+from app.web.storage import play_timeout, storage
 from app.web.table_page import render
 from app.web.templating import FELT
 
@@ -51,6 +53,9 @@ def language() -> Response:
 @blueprint.get("/healthz")
 def health() -> Response:
     """Always 200 while the process serves: play goes on without the database."""
+    if storage().cap.limit:  # Another worker may have stored the last game that there was room for.
+        with suppress(Unavailable):
+            storage().database.read_long(storage().cap.has_room, play_timeout())
     at_cap = storage().cap.reached and "New games are not saved: TACTICS_MAX_GAMES is reached."
     return jsonify(status="ok", saves=storage().fault or at_cap or "ok")
 

@@ -1,4 +1,4 @@
-"""A shared game is one row with members, merged names are notes, and a game keeps its date."""
+"""Members of shared games, merged names, lasting dates, imports, links that lapse, and alerts."""
 
 import json
 from datetime import timedelta
@@ -9,6 +9,7 @@ from alembic import op
 
 from app import clock
 from app.game import record
+from app.game.names import name_key
 from app.storage.stamps import fork_id
 
 revision = "3"
@@ -26,6 +27,10 @@ def upgrade() -> None:
     op.add_column("games", sa.Column("stamp", sa.Text))
     op.add_column("games", sa.Column("ended_at", sa.DateTime))
     op.execute("UPDATE games SET ended_at = saved_at WHERE finished")
+    op.drop_index("games_on_a_shelf", "games")
+    op.create_index(
+        "games_on_a_shelf", "games", ["owner", "deleted", "saved_at", "id", "party", "finished"]
+    )
     op.drop_index("seats_by_player", "seats")
     with op.batch_alter_table("seats") as seats:
         seats.add_column(sa.Column("hints", sa.Integer, nullable=False, server_default="0"))
@@ -53,10 +58,77 @@ def upgrade() -> None:
         sa.Column("ticket", sa.Text, primary_key=True),
         sa.Column("owner", sa.Text, nullable=False),
         sa.Column("game_id", sa.Text, nullable=False),
+        sa.Column("knows_of", sa.Text),
     )
     op.create_index("members_by_device", "members", ["ticket"])
     op.create_index("members_by_shelf", "members", ["owner", "game_id"])
     _stop_mirroring(op.get_bind())
+    _join_spellings(op.get_bind())
+    _add_imports()
+    _add_shelf_links()
+    _add_alerts()
+
+
+def _add_imports() -> None:
+    for column in ("import_id", "imported_as"):
+        op.add_column("games", sa.Column(column, sa.Text))
+    op.create_index("games_of_an_import", "games", ["import_id"])
+    op.create_table(
+        "imports",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("owner", sa.Text, nullable=False),
+        sa.Column("file_name", sa.Text, nullable=False),
+        sa.Column("made_at", sa.DateTime, nullable=False),
+        sa.Column("shown", sa.Boolean, nullable=False),
+    )
+    op.create_index("imports_on_a_shelf", "imports", ["owner"])
+
+
+def _add_shelf_links() -> None:
+    op.create_table(
+        "shelf_links",
+        sa.Column("secret_hash", sa.Text, primary_key=True),
+        sa.Column("owner", sa.Text, nullable=False),
+        sa.Column("expires_at", sa.DateTime),
+    )
+    op.create_index("links_of_a_shelf", "shelf_links", ["owner"])
+    op.create_index("links_by_expiry", "shelf_links", ["expires_at"])
+    # An older link held the owner's cookie, whose hash is the owner.
+    op.execute(
+        "INSERT INTO shelf_links (secret_hash, owner) SELECT owner, owner"
+        " FROM (SELECT owner FROM games UNION SELECT owner FROM members) AS owners"
+        " WHERE owner != 'household'"
+    )
+    op.create_table(
+        "browsers",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("shelf", sa.Text, nullable=False),
+        sa.Column("own_shelf", sa.Text, nullable=False),
+        sa.Column("signed_out", sa.Boolean, nullable=False, server_default=sa.false()),
+    )
+    op.create_table("reset_shelves", sa.Column("owner", sa.Text, primary_key=True))
+
+
+def _add_alerts() -> None:
+    texts = ("endpoint", "p256dh", "auth", "host", "language")
+    op.create_table(
+        "subscriptions",
+        sa.Column("ticket", sa.Text, primary_key=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in texts),
+    )
+    op.create_table(
+        "push_key",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("private_key", sa.Text, nullable=False),
+    )
+
+
+def _join_spellings(connection: sa.Connection) -> None:
+    """D’Arcy now counts as D'Arcy."""
+    rename = sa.text("UPDATE seats SET player = :new WHERE player = :old")
+    for old in connection.scalars(sa.text("SELECT DISTINCT player FROM seats")).all():
+        if (new := name_key(old)) != old:
+            connection.execute(rename, {"old": old, "new": new})
 
 
 def _stop_mirroring(connection: sa.Connection) -> None:

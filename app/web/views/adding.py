@@ -1,0 +1,141 @@
+"""Adding past games: one by hand, or many from a spreadsheet."""
+
+import secrets
+from collections import Counter
+from functools import partial
+from typing import get_args
+
+from flask import current_app, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from itsdangerous import BadData, URLSafeSerializer
+from sqlalchemy import Connection
+from werkzeug import Response
+from werkzeug.exceptions import RequestEntityTooLarge
+
+from app.game.errors import BadInput, Refused
+from app.game.seats import BadRows
+from app.game.words import Message
+from app.records import listing, paper
+from app.records.importing import files, imports, reading
+from app.records.importing.files import Row, Worksheet
+from app.storage import saved_games
+from app.storage.stamps import fork_id
+from app.web import owner, slow_work
+from app.web.errors import error_page, http_error, status_of
+from app.web.language import locale
+from app.web.paper_forms import BadTotals, PaperGameForm
+from app.web.storage import storage
+from app.web.views.shelf_pages import read, render, shelf_blueprint
+
+blueprint = shelf_blueprint("adding")
+
+
+@blueprint.get("/games/add")
+def by_hand(refused: Refused | None = None) -> str:
+    return render(
+        "add",
+        form=PaperGameForm(),
+        page_id=secrets.token_hex(16),
+        people=list(dict.fromkeys(read(partial(listing.page, number=1)).people)),
+        refused=refused,
+        faults=refused.faults if isinstance(refused, BadRows) else {},
+        bad_totals=refused.faults if isinstance(refused, BadTotals) else {},
+    )
+
+
+@blueprint.post("/games/add")
+def add() -> ResponseReturnValue:
+    form, mine, cap = PaperGameForm(), owner.key(), storage().cap
+
+    def write(connection: Connection, game: paper.PaperGame, game_id: str) -> None:
+        if not saved_games.get(connection, game_id):
+            if not cap.has_room(connection):
+                raise Refused(imports.NO_ROOM)
+            paper.add(connection, mine, [(game, {"id": game_id})])
+
+    try:
+        game = form.game()
+        # A second tap comes to the same id. The same page with other figures is another game.
+        game_id = fork_id(form.page_id.data or secrets.token_hex(16), f"{mine} {game}")
+        owner.keep_cookies()
+        storage().database.write(partial(write, game=game, game_id=game_id))
+    except Refused as refused:
+        return by_hand(refused), status_of(refused)
+    return redirect(url_for("results.show", game_id=game_id, added=1), 303)
+
+
+@blueprint.get("/games/import")
+def upload(refused: Refused | None = None) -> str:
+    limits = {"megabytes": files.MAX_MEGABYTES, "rows": files.MAX_ROWS}
+    return render("import", imports=read(imports.listed), limits=limits, refused=refused)
+
+
+@blueprint.post("/games/import")
+def preview_or_confirm() -> ResponseReturnValue:
+    """The file's rows travel in the preview's form, so that any worker can take the next step."""
+    order = next((it for it in get_args(reading.Order) if it == request.form.get("order")), None)
+    answers = reading.Answers(
+        order, request.form.getlist("leave_out"), "fill_dates" in request.form
+    )
+    storage().outbox.flush()
+    try:
+        with slow_work.in_turn():
+            file_name, sheets = _posted_file()
+            found = reading.read(sheets, answers)
+            if "confirm" in request.form and not found.in_doubt:
+                return _confirm(file_name, found)
+            work = partial(imports.compare, owner=owner.key(), found=found.games)
+            new, known = storage().database.read_long(work)
+            return render(
+                "import_preview",
+                file_name=file_name,
+                rows=request.form.get("rows") or _signer().dumps([file_name, sheets]),
+                reading=found,
+                new=list(new.values()),
+                known=known,
+                people=Counter(card.name for game in new.values() for card in game.cards),
+            )
+    except Refused as refused:
+        return upload(refused), status_of(refused)
+
+
+@blueprint.post("/games/import/<id:import_id>/undo")
+def take_back(import_id: str) -> Response:
+    with slow_work.in_turn():
+        imports.take_back(storage().database, owner.key(), import_id)
+    return redirect(url_for("past_games.games", taken_back=1), 303)
+
+
+@blueprint.errorhandler(RequestEntityTooLarge)
+def too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
+    if request.endpoint != "adding.preview_or_confirm":
+        return http_error(error)
+    return error_page(413, Message("Too much at once"), files.TOO_LARGE)
+
+
+def _confirm(file_name: str, found: reading.Reading) -> Response:
+    owner.keep_cookies()
+    import_id = imports.add(storage().database, storage().cap, owner.key(), file_name, found.games)
+    # With nothing new, as after a second tap, the import's own page lists what was added.
+    page = (
+        url_for("past_games.games", imported=import_id)
+        if import_id
+        else url_for(".upload", known=1)
+    )
+    return redirect(page, 303)
+
+
+def _posted_file() -> tuple[str, list[Worksheet]]:
+    if (file := request.files.get("file")) and file.filename:
+        name = "".join(filter(str.isprintable, file.filename))[-100:]
+        return name, files.read(file.read(), locale().language)
+    try:
+        name, sheets = _signer().loads(request.form.get("rows", ""))
+    except BadData:
+        raise BadInput("Choose a file first.") from None
+    return name, [Worksheet(title, [Row(*it) for it in rows]) for title, rows in sheets]
+
+
+def _signer() -> URLSafeSerializer:
+    """It compresses too. The signature keeps anyone from sending what unpacks without end."""
+    return URLSafeSerializer(current_app.config["SECRET_KEY"], salt="import")
