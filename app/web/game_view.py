@@ -1,6 +1,6 @@
 """A game as templates need it. Whatever a page asks more than once is worked out here, once."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from flask import get_template_attribute
@@ -126,9 +126,12 @@ class GameView:
         name, card, colour = self._names[seat], self.game.cards[seat], f"seat-{seat + 1}"
         alike = self._starts.count(self._starts[seat]) > 1
         left = seat in self.game.left
-        return Player(
-            seat, name, isolated(name), initial(name), alike, colour, card, card.total, left
-        )
+        return Player(seat, name, *_shown_as(name), alike, colour, card, card.total, left)
+
+
+@lru_cache(maxsize=4096)
+def _shown_as(name: str) -> tuple[Markup, str]:
+    return isolated(name), initial(name)
 
 
 @cache
