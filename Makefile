@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 POT ?= .venv/messages.pot
-MARKERS := -k 'Message counted:1,2 Refused BadInput IllegalMove BadRecord NotYours SeatTaken Stale NoGame Gone NotAtTheTable'
+MARKERS := -k 'Message counted:1,2 Refused BadInput IllegalMove BadRecord NotYours SeatTaken NameTaken Stale NoGame Gone NotAtTheTable'
 NEW_ENOUGH := import sys; sys.version_info >= (3, 11) or sys.exit("Tactics needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")
 
 .PHONY: run test lint bench fuzz messages

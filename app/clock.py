@@ -9,6 +9,11 @@ def now() -> datetime:
     return datetime.fromtimestamp(time.time(), UTC).replace(tzinfo=None)
 
 
+def today() -> date:
+    """In the server's time zone."""
+    return date.fromtimestamp(time.time())
+
+
 def moment_of(day: date, nth: int = 0) -> datetime:
     """A day with no known time is kept as its noon, in UTC. `nth` orders that day's games."""
     return datetime(day.year, day.month, day.day, 12, microsecond=nth)

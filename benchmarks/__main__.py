@@ -17,6 +17,7 @@ PARTS = (
     "footprint",
     "load",
     "shared",
+    "challenge",
 )
 
 # Before NumPy or the peer solver loads, so that both use one thread.

@@ -96,6 +96,8 @@ class InProcess:
 class Table:
     """Plays through the forms, game after game. A turn is three rolls, three holds and a score."""
 
+    mode = "tactics"
+
     def __init__(
         self, send: Send, seats: int = 6, seed: int = 0, *, script: bool = True, **options: str
     ) -> None:
@@ -142,20 +144,22 @@ class Table:
         self.post("score", box=max(boxes, key=lambda box: int(box[1]))[0])
         self.holds = 0
 
-    def post(self, move: str, **fields: object) -> None:
+    def post(self, move: str, **fields: object) -> str:
+        """Gives the address that the answer leads to, if it is a redirect."""
         hidden = dict(re.findall(r'name="(csrf_token|at)"[^>]* value="([^"]*)"', self.page))
-        path = move if move.startswith("/") else f"/play/tactics/{move}"
+        path = move if move.startswith("/") else f"/play/{self.mode}/{move}"
         body = urlencode(hidden | fields, True).encode()
         if self.script and move not in ("hold", "share", path):
             headers = {"Prefer": "return=representation"}
             if move == "roll" and self.hook("phase") == "turn":
                 headers["Tactics-Same-Turn"] = "yes"
             self.page = self._request("POST", path, body, 200, **headers)
-            return
+            return ""
         status, headers, _ = self.ask("POST", path, {}, body)
         assert status == 303, f"POST {path} gave {status}"
         if not self.script:  # The script shows a hold by itself.
             self.page = self.get(dict(headers)["Location"])
+        return dict(headers)["Location"]
 
     def _request(self, method: str, path: str, body: bytes, expected: int, **headers: str) -> str:
         status, _, data = self.ask(method, path, headers, body)

@@ -1,6 +1,7 @@
 from .advice import advise as advise
 from .advice import judge as judge
 from .advice import slip as slip
+from .averages import perfect_averages as perfect_averages
 from .chances import chances_by_turn as chances_by_turn
 from .chances import chances_now as chances_now
 from .chances import deciding_turn as deciding_turn
@@ -10,6 +11,7 @@ from .progress import weakness as weakness
 from .review import leaders as leaders
 from .review import played_best as played_best
 from .review import review_game as review_game
+from .review import review_of as review_of
 from .solver import Table as Table
 from .tables import build_ahead as build_ahead
 from .tables import is_built as is_built

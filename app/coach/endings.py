@@ -33,8 +33,9 @@ _USUAL = np.cumsum([0, *map(len, _POINTS)])
 WAY_OF_ROLL = np.array(_WAYS) + _USUAL[:-1, None]
 _FIVES = _USUAL[-1] + np.arange(len(_WAYS) * len(FIVES_ALIKE)).reshape(len(_WAYS), -1)
 WAY_OF_ROLL[:, [ROW[dice] for dice in sorted(FIVES_ALIKE)]] = _FIVES
-BOX_OF_WAY = np.empty(_FIVES.max() + 1, int)
+BOX_OF_WAY = np.zeros(_FIVES.max() + 1, int)
 BOX_OF_WAY[WAY_OF_ROLL] = np.arange(len(_WAYS))[:, None]
+IS_FIVE_ALIKE = np.arange(len(BOX_OF_WAY)) >= _USUAL[-1]
 
 _CHUNK = 128  # States at a time, so that a turn's arrays stay in the processor's cache.
 _FINENESS = 2**20  # Worths that differ by less than its inverse count as equal.

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from app.coach.review import Review, Step, review_of
@@ -42,6 +43,7 @@ class Weakness(NamedTuple):
     step: Step
 
 
+@lru_cache(maxsize=128)  # Each step of a practice goes over the same games again.
 def played(game: Game, seat: int) -> Played:
     return Played(game, review_of(game, seat))
 

@@ -66,6 +66,7 @@ def play_on(game: Game) -> Game:
 
 
 def _changed(game: Game, **changes: Any) -> Game:
+    game.check_no_challenge()
     if game.rolls:
         raise IllegalMove("That can only be done between turns. Score this turn first.")
     # The roll-off is shown only before the first turn, and the order needs its room in the cookie.

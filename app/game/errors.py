@@ -36,5 +36,9 @@ class SeatTaken(Refused):
     """Another guest has that seat."""
 
 
+class NameTaken(Refused):
+    """That name has a card in the challenge already."""
+
+
 class BadRecord(Refused):
     """A stored game that is damaged, or in a format that this version does not know."""

@@ -24,7 +24,7 @@ NO_SUCH_SEAT = Message("Nobody is playing in that seat.")
 _ROLL_TO_HOLD = Message("Roll the dice before you hold any.")
 
 
-def _new_id() -> str:
+def new_id() -> str:
     return secrets.token_hex(16)
 
 
@@ -91,7 +91,7 @@ class Game:
     ) -> "Game":
         """A new game. A table with real dice holds its own roll-off, and says who is `first`."""
         check_table(mode, seats)
-        game_id = _new_id()
+        game_id = new_id()
         throws: tuple[Throw, ...] = ()
         if (roll_off or mode.always_roll_off) and not real_dice:
             first, throws = hold_roll_off(game_id, len(seats), source)
@@ -109,7 +109,7 @@ class Game:
             self._check_rolled(_ROLL_TO_HOLD)
         if len(keep) == len(POSITIONS):
             raise IllegalMove("All five dice are held. Release one to roll, or pick a box.")
-        fell = source(self.id, self._turn_number(), len(self.rolls))
+        fell = source(self.challenge or self.id, self._turn_number(), len(self.rolls))
         dice = tuple((self.dice if at in keep else fell)[at - 1] for at in POSITIONS)
         return self.moved(rolls=(*self.rolls, Roll(dice, keep)), held=keep)
 
@@ -152,6 +152,8 @@ class Game:
         """
         if self.just_finished:
             return self.edited(agreed_rounds=0)
+        if self.is_handed_in:
+            raise IllegalMove("A finished card in a challenge is final.")
         turn = self._last_persons_turn()
         if turn is None or self.rolls:
             raise IllegalMove(
@@ -167,6 +169,7 @@ class Game:
         Until the first roll, people may change chairs too.
         """
         self.check_in_play()
+        self.check_no_challenge()
         if len(seats) != len(self.seats):
             raise IllegalMove(
                 "This game has %(seats)s seats, not %(sent)s.",
@@ -206,7 +209,7 @@ class Game:
             raise IllegalMove("Finish this game before the rematch.")
         left = self.left - self.returning
         return Game(
-            _new_id(),
+            new_id(),
             self.mode,
             self.joker,
             self.seats,
@@ -232,6 +235,7 @@ class Game:
 
     def with_coach(self, coach: bool) -> "Game":
         self.check_in_play()
+        self.check_no_challenge()
         return self.edited(coach=coach)
 
     def as_it_stood(self, turn: int, rolls: int) -> "Game":
@@ -266,6 +270,12 @@ class Game:
     def check_in_play(self) -> None:
         if self.over:
             raise IllegalMove("This game is over.")
+
+    def check_no_challenge(self) -> None:
+        if self.challenge:
+            raise IllegalMove(
+                "In a challenge, you play all thirteen rounds alone and with no help."
+            )
 
     def check_seat(self, seat: int) -> None:
         if seat not in range(len(self.seats)):
@@ -521,6 +531,11 @@ class Game:
         )
 
     @property
+    def is_handed_in(self) -> bool:
+        """Whether it is a challenge's finished card. Its player may now see the others' dice."""
+        return bool(self.challenge) and self.over
+
+    @property
     def can_undo(self) -> bool:
         return self.just_finished or self.undo_seat is not None
 
@@ -533,7 +548,9 @@ class Game:
     def undo_seat(self) -> int | None:
         """The seat whose score `undo` would take back."""
         turn = self._last_persons_turn()
-        return None if turn is None or self.rolls else self._seats_in_turn[turn]
+        return (
+            None if turn is None or self.rolls or self.is_handed_in else self._seats_in_turn[turn]
+        )
 
     def card_after(self, turns: Sequence[Turn]) -> Card:
         return Card(self.joker).fill_all([(turn.dice, turn.box) for turn in turns])

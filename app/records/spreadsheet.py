@@ -1,4 +1,4 @@
-"""A shelf as CSV: one row per seat of each finished game."""
+"""CSV files: a shelf with one row per seat of each finished game, and a challenge's standings."""
 
 import csv
 import io
@@ -11,7 +11,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from app.game.errors import BadInput
 from app.records.merged_names import MergedNames
+from app.records.standings import Standings
 from app.storage.schema import FIGURES, games
 
 _GAMES_IN_A_PART = 200
@@ -39,7 +41,7 @@ _COLUMNS = (
     "short",
     "hints",
 )
-SEPARATORS = (",", ";")
+_BOM = "\ufeff".encode()  # By this, Excel knows that the names are UTF-8.
 _LIKE_A_FORMULA = r"""(?=[\s"]*[=+\-@＝＋－＠])"""
 
 
@@ -52,12 +54,26 @@ def stream(
     run: Callable[[Callable[[Connection], Part]], Part], owner: str, separator: str
 ) -> Iterator[bytes]:
     """Each part is read in a transaction of its own, so that a long export locks out no save."""
-    # The byte-order mark is how Excel knows that names are UTF-8.
-    yield "\ufeff".encode() + _lines([_HEADER], separator)
+    _check_separator(separator)
+    yield _BOM + _lines([_HEADER], separator)
     read = partial(_part, owner=owner, separator=separator)
     yield (part := run(partial(read, after=None))).data
     while part.last_game:
         yield (part := run(partial(read, after=part.last_game))).data
+
+
+def of_standings(standings: Standings, separator: str) -> bytes:
+    _check_separator(separator)
+    rows = (
+        (standings.places[it.total], _guarded(it.name, separator), it.total, it.turns)
+        for it in standings.entries
+    )
+    return _BOM + _lines([("place", "player", "total", "turns"), *rows], separator)
+
+
+def _check_separator(separator: str) -> None:
+    if separator not in (",", ";"):
+        raise BadInput("The separator must be a comma or a semicolon.")
 
 
 def unguarded(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from datetime import date, datetime
-from itertools import combinations, islice
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -11,13 +11,11 @@ from sqlalchemy import Connection, func
 from app import clock
 from app.game import record
 from app.game.game import Game
-from app.records.merged_names import MergedNames, player_keys
+from app.records.merged_names import MergedNames
 from app.storage.results import player_key
-from app.storage.schema import PAPER, UNDATED, games
+from app.storage.schema import UNDATED, games
 
 PLAYERS_ON_A_PAGE = 20
-OWN_GAMES = 20
-_LOOK_BACK = 500  # Games, among which to find those.
 _RECENT_GAMES = 12
 _BEST_GAMES = 10
 
@@ -67,12 +65,6 @@ class Stats(NamedTuple):
     more: bool
     rivalries: list[Rivalry]
     best_games: list[Result]
-
-
-class OwnGame(NamedTuple):
-    game: Game
-    seat: int
-    date: datetime | None
 
 
 class FallenRecord(NamedTuple):
@@ -128,7 +120,7 @@ def stats(
     }
     best = connection.execute(
         sa.select(seats.c.game_id, seats.c.name, seats.c.total, seats.c.finished_at)
-        .where(mine, _holds_record(seats))
+        .where(mine, holds_record(seats))
         .order_by(seats.c.total.desc(), seats.c.finished_at.nulls_first())
         .limit(_BEST_GAMES)
     )
@@ -150,21 +142,12 @@ def years(connection: Connection, owner: str) -> list[int]:
     return [it for it in between if connection.scalar(dated.where(_in_year(ended, it)).limit(1))]
 
 
-def totals_over_time(connection: Connection, names: MergedNames, name: str) -> list[Result]:
-    """This person's games that count for their average, the oldest first."""
-    seats = names.seats
-    query = sa.select(seats.c.game_id, seats.c.name, seats.c.total, seats.c.finished_at)
-    query = query.where(names.played_by(player_key(name, computer=False)), _holds_record(seats))
-    rows = connection.execute(query.order_by(seats.c.finished_at.nulls_first()))
-    return [Result(*row) for row in rows]
-
-
 def fallen_records(connection: Connection, owner: str, game: Game) -> list[FallenRecord]:
     """The records that this finished game broke. A first game sets them, and breaks none."""
     names = MergedNames.of(connection, owner)
     game, seats = names.applied_to(game), names.seats
     totals = {seat: card.total for seat, card in enumerate(game.cards) if game.holds_record(seat)}
-    earlier = sa.select(seats.c.total).where(_holds_record(seats), seats.c.game_id != game.id)
+    earlier = sa.select(seats.c.total).where(holds_record(seats), seats.c.game_id != game.id)
     best = earlier.order_by(seats.c.total.desc()).limit(1)
     keys = [player_key(game.seats[seat].name, computer=False) for seat in totals]
     queries = [best, *(best.where(names.played_by(key)) for key in keys)]
@@ -189,28 +172,9 @@ def earlier_games(connection: Connection, owner: str, game: Game) -> EarlierGame
         return None
     figures = sa.select(func.count(), func.avg(seats.c.total), func.max(seats.c.total))
     earlier = seats.c.finished_at.is_(None) | (seats.c.finished_at < (row.finished_at or UNDATED))
-    query = figures.where(names.played_by(row.player), _holds_record(seats), earlier)
+    query = figures.where(names.played_by(row.player), holds_record(seats), earlier)
     count, average, best = connection.execute(query).one()
     return EarlierGames(count, int(float(average or 0) + 0.5), best or 0)
-
-
-def own_games(connection: Connection, names: MergedNames, name: str) -> list[OwnGame]:
-    """The last games, oldest first, in which this person played the app's dice with no hint."""
-    seats = names.seats
-    rows = connection.execute(
-        sa.select(games.c.record, seats.c.seat, seats.c.finished_at)
-        .join_from(seats, games, games.c.id == seats.c.game_id)
-        .where(names.played_by(*player_keys(name)), games.c.record != PAPER)
-        .order_by(seats.c.finished_at.desc())
-        .limit(_LOOK_BACK)
-    )
-    found = ((record.read_or_none(text), seat - 1, date) for text, seat, date in rows.all())
-    own = (
-        OwnGame(names.applied_to(game), seat, date)
-        for game, seat, date in found
-        if game and not game.real_dice and game.own_rounds(seat)
-    )
-    return list(islice(own, OWN_GAMES))[::-1]
 
 
 def _in_year(moment: sa.ColumnElement[datetime], year: int) -> sa.ColumnElement[bool]:
@@ -229,7 +193,7 @@ def _placed(seats: sa.Subquery) -> sa.ColumnElement[bool]:
     return seats.c.place.is_not(None)
 
 
-def _holds_record(seats: sa.Subquery) -> sa.ColumnElement[bool]:
+def holds_record(seats: sa.Subquery) -> sa.ColumnElement[bool]:
     return _placed(seats) & _in_full(seats) & ~seats.c.computer
 
 

@@ -13,7 +13,7 @@ from sqlalchemy.dialects import sqlite
 
 from app import clock
 from app.game import record
-from app.storage import browsers, results
+from app.storage import browsers, entries, practice, results
 from app.storage.backends import insert_unless_there
 from app.storage.cap import Cap
 from app.storage.copies import Copy, Relation, SavedGame, compare
@@ -139,6 +139,8 @@ def write(
         return False
     if game.over:
         results.add(connection, game, owner, saved_at)
+    if game.challenge:
+        entries.note_progress(connection, game)
     return True
 
 
@@ -158,6 +160,8 @@ def delete(connection: Connection, owner: str, game_id: str) -> None:
         saved = get(connection, game_id, lock=True)
         if saved and saved.owner == owner:
             update(connection, saved, marker)
+            entries.note_deleted(connection, game_id)
+            practice.forget(connection, game_id)
 
 
 def set_date(connection: Connection, owner: str, game_id: str, moment: datetime | None) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import (
     Boolean,
     Column,
+    Date,
     DateTime,
     Dialect,
     ForeignKey,
@@ -209,4 +210,47 @@ push_key = Table(
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
     Column("private_key", Text, nullable=False),
+)
+
+# A challenge has a code and an organiser. The daily game has a day in their place.
+challenges = Table(
+    "challenges",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("code", Text, unique=True),
+    Column("organiser", Text),  # The ticket of the device that made it.
+    Column("day", Date, unique=True),
+    Column("made_at", UTC_TIME, nullable=False),
+    Column("closed", Boolean, nullable=False),
+    Index("challenges_of_a_device", "organiser"),
+)
+
+# One row for each card in a challenge. The card itself is an ordinary row of `games`.
+entries = Table(
+    "entries",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("challenge", Text, ForeignKey(challenges.c.id), nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("name", Text, nullable=False),  # Empty once a daily game has been deleted.
+    Column("name_hash", Text, nullable=False),  # Keeps the name taken even then.
+    Column("ticket", Text),  # Of the device that plays it. None once its game has been deleted.
+    Column("taken_up_at", UTC_TIME, nullable=False),  # When that device started or resumed it.
+    Column("total", Integer, nullable=False),
+    Column("turns", Integer, nullable=False),
+    Column("lost", Integer),  # The points lost to choices, once they have been worked out.
+    Index("entries_of_a_challenge", "challenge", "owner"),
+    Index("entries_of_a_device", "ticket", "taken_up_at"),
+    Index("entries_on_a_shelf", "owner", "name_hash"),
+)
+
+# The positions that have been tried in practice. Turns and rolls count from 1.
+practice = Table(
+    "practice",
+    metadata,
+    Column("game_id", Text, primary_key=True),
+    Column("turn", Integer, primary_key=True, autoincrement=False),
+    Column("roll", Integer, primary_key=True, autoincrement=False),
+    Column("tried_on", Date, nullable=False),
+    Column("solved", Boolean, nullable=False),
 )

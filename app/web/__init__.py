@@ -22,15 +22,19 @@ from app.web import (
 from app.web.views import (
     adding,
     alerts,
+    challenges,
     coach,
+    daily,
     ending,
     guests,
     home,
     lobby,
     party,
     past_games,
+    person,
     play,
     players,
+    practice,
     records,
     results,
     review,
@@ -64,7 +68,8 @@ def build(config: Mapping[str, Any]) -> Flask:
     ):
         part.init_app(app)
     playing = (lobby, play, players, ending, scorepad, party, guests, alerts, coach, review)
-    for pages in (home, site, *playing, past_games, results, adding, records, shelf_link):
+    shelves = (past_games, results, adding, records, person, practice, shelf_link)
+    for pages in (home, site, *playing, challenges, daily, *shelves):
         app.register_blueprint(pages.blueprint)
     urls.redirect_restored_tabs(app)
     return app

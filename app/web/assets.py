@@ -24,6 +24,7 @@ STYLESHEETS = (
         "invite",
         "coach",
         "chart",
+        "challenge",
     ),
 )
 

@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.csrf import CSRFError
 from werkzeug.exceptions import HTTPException
 
-from app.game.errors import NotYours, Refused, SeatTaken, Stale
+from app.game.errors import NameTaken, NotYours, Refused, SeatTaken, Stale
 from app.game.modes import Mode
 from app.game.words import Message
 from app.storage.faults import Unavailable
@@ -17,7 +17,14 @@ from app.web.current.base import Gone, NotAtTheTable
 from app.web.security import MAX_BODY
 from app.web.slow_work import Full, StillWorking
 
-_STATUSES = {Stale: 409, SeatTaken: 409, Gone: 409, NotYours: 403, NotAtTheTable: 403}
+_STATUSES = {
+    Stale: 409,
+    SeatTaken: 409,
+    NameTaken: 409,
+    Gone: 409,
+    NotYours: 403,
+    NotAtTheTable: 403,
+}
 _NO_TOKEN = Message("The form’s security token failed. Allow cookies, then try again.")
 _UNREAD = Message("The request could not be read, so nothing changed.")
 _ERRORS = {

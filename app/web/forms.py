@@ -16,6 +16,7 @@ from app.game.dice import Dice, Held, read_faces, read_held
 from app.game.errors import BadInput
 from app.game.game import NO_SUCH_SEAT, Game
 from app.game.modes import MODES
+from app.game.names import read_name
 from app.game.scorepad import read_points
 from app.game.scoring import BOXES, JOKERS
 from app.game.seats import LEVELS, BadRows, Kind, Seat, read_seats, unworded
@@ -152,6 +153,13 @@ class RetryForm(HoldForm):
 class RenameForm(MoveForm):
     old = StringField()
     new = StringField()
+
+
+class NameForm(MoveForm):
+    name = StringField()
+
+    def read_name(self) -> str:
+        return read_name(self.name.data or "")
 
 
 class SeatsForm(MoveForm):

@@ -3,7 +3,7 @@
 import decimal
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from gettext import NullTranslations
 
@@ -42,6 +42,7 @@ def init_app(app: Flask) -> None:
         place=place,
         cut_short=cut_short,
         day=day,
+        date=whole_day,
         ago=ago,
         day_of=clock.day_of,
         share=share,
@@ -117,6 +118,10 @@ def day(utc: datetime) -> Markup:
     words = dates.format_date(clock.day_of(utc), locale=locale())
     moment = utc.date() if clock.is_only_a_day(utc) else utc.replace(tzinfo=UTC, microsecond=0)
     return Markup('<time datetime="%s">%s</time>') % (moment.isoformat(), words)
+
+
+def whole_day(day: date) -> str:
+    return dates.format_date(day, locale=locale())
 
 
 def ago(utc: datetime) -> str:

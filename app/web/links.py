@@ -1,6 +1,7 @@
 """Addresses for another phone to open, and their QR codes."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
@@ -19,9 +20,14 @@ class Link(NamedTuple):
 
     @property
     def qr(self) -> Markup:
-        """It has a white ground of its own, which a forced dark mode would not give it."""
-        code = segno.make(self.address, micro=False)
-        return Markup(code.svg_inline(omitsize=True, svgclass="qr", light="#fff"))
+        return _qr(self.address)
+
+
+@lru_cache(maxsize=64)  # A whole room asks for the same one.
+def _qr(address: str) -> Markup:
+    """It has a white ground of its own, which a forced dark mode would not give it."""
+    code = segno.make(address, micro=False)
+    return Markup(code.svg_inline(omitsize=True, svgclass="qr", light="#fff"))
 
 
 def host() -> str:

@@ -19,6 +19,7 @@ from app.web import owner, polls
 from app.web.current.base import At, CurrentGame
 from app.web.keypad import Entry, pad_asked_for, points_in_doubt
 from app.web.play_view import PlayView
+from app.web.standings_view import StandingsView
 from app.web.storage import play_timeout, storage
 from app.web.urls import to_page
 
@@ -81,6 +82,7 @@ def _draw(view: PlayView, entry: Entry, **values: Any) -> str:
         slip=slip(game, me),
         records=_from_the_shelf(view, stats.fallen_records),
         earlier=_from_the_shelf(view, stats.earlier_games) if game.alone else None,
+        standings=StandingsView.after(game) if game.is_handed_in else None,
         entry=Entry(entry.faces, corrects) if enters else None,
         **values,
     )

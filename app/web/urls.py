@@ -30,7 +30,9 @@ def init_app(app: Flask) -> None:
 def redirect_restored_tabs(app: Flask) -> None:
     """A phone that restores a tab asks for a form's address again, with GET."""
 
-    def restored_tab(mode: Mode | None = None, **_others: str) -> Response:
+    def restored_tab(mode: Mode | None = None, code: str = "", **_others: str) -> Response:
+        if code:
+            return redirect(url_for("challenges.show", code=code), 303)
         page = (
             "home.show" if request.path.startswith(("/language", "/alerts")) else "past_games.games"
         )

@@ -19,22 +19,23 @@ async function copy(text) {
 
 async function send(button) {
 	const { copy: link, remind, text, copied } = button.dataset;
+	const message = remind ? `${text} ${remind}` : button.matches("[data-with-text]") ? `${text}\n${link}` : link;
 	if (navigator.share) {
 		const failure = await navigator.share({ text, url: link ?? remind }).catch((error) => error);
 		if (!failure || failure.name === "AbortError") return;
 	}
 	try {
-		await copy(link ?? `${text} ${remind}`);
+		await copy(message);
 		button.textContent = copied;
 		announce(copied);
 	} catch {
-		if (link) getSelection().selectAllChildren(one(".address"));
+		if (message === link) getSelection().selectAllChildren(one(".address"));
 	}
 }
 
 function onClick(event) {
 	const isTheLink = event.target.closest(".address");
-	const button = isTheLink ? one("[data-copy]") : event.target.closest("[data-copy], [data-remind]");
+	const button = isTheLink ? one("#send") : event.target.closest("[data-copy], [data-remind]");
 	if (!button) return;
 	event.preventDefault();
 	send(button);

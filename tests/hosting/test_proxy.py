@@ -9,6 +9,7 @@ import socket
 import ssl
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
@@ -119,6 +120,25 @@ def test_a_spreadsheet_of_four_megabytes_gets_through(visitor):
     assert "19000 games came in" in confirm(visitor).says(".notice")
 
 
+def test_a_class_of_forty_behind_one_address_gets_through(visitor):
+    """Each loads every file, mistypes a name and plays a few turns, with no pause at all."""
+    path = visitor.post("/dice/challenges", visitor.open("/dice/").fields()).response.request.path
+    static = visitor.page.select_one("script")["src"].rpartition("/")[0]
+    files = [f"{static}/{it.name}" for it in (CHECKOUT / "static/js").iterdir()]
+
+    def pupil(number):
+        phone = remote_visitor(visitor.connect)
+        phone.table, fields = visitor.table, phone.open(path).fields()
+        assert {phone.client.get(it).status_code for it in files} == {200}
+        assert phone.post(path, fields | {"name": ""}).status == 422
+        assert phone.post(path, fields | {"name": f"Pupil {number}"}).status == 200
+        phone.hurry(3)
+
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(pupil, range(40)))
+    assert visitor.open(path).each("data-turns") == ["3"] * 40
+
+
 def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):
     visitor.start()
     flood = [visitor.client.post(f"{visitor.table}/start").status_code for _ in range(60)]
@@ -128,7 +148,7 @@ def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):
 
 def test_a_flood_of_any_request_is_turned_away(visitor):
     with closing(visitor.connect()) as connection:
-        for _ in range(5000):
+        for _ in range(20_000):
             connection.request("GET", "/dice/healthz")
             with connection.getresponse() as answer:
                 if answer.read() and answer.status == 429:

@@ -9,6 +9,7 @@ import pytest
 from app.game import changes
 from app.storage import parties
 from app.storage.cap import Cap
+from app.web.views.review import RETRY
 from tests.support.notation import play, table
 from tests.support.party import gather, ticket_of
 
@@ -58,6 +59,8 @@ HARMLESS = [
     *(P + "start", P + "new", "/language", "/join/<path:code>", "/games/link/<token>"),
     *("/games/link/reset", "/games/link/leave", "/games/<id:game_id>/date", "/games/add"),
     *("/games/import", "/games/import/<id:import_id>/undo"),
+    *("/challenges", "/challenges/<code>", "/daily", f"/practice/<id:game_id>{RETRY}"),
+    *(f"/challenges/<code>/{it}" for it in ("close", "open", "remove", "delete")),
     *("/alerts/key", "/alerts/on", "/alerts/off"),
     *("/stats/rename", "/stats/unmerge/<int(max=2147483647):merge_id>"),
 ]
@@ -87,6 +90,8 @@ class Gathering:
             "<mode:mode>": "tactics",
             "<id:game_id>": self.game.id,
             "<path:code>": self.code,
+            "<code>": self.code,
+            "<id:challenge_id>": "a" * 32,
             "<token>": "a" * 32,
             "<id:import_id>": "a" * 32,
         }

@@ -6,6 +6,7 @@ from app.game import changes
 from app.game.modes import CLASSIC
 from app.game.seats import Seat
 from app.storage.faults import NO_ANSWER
+from tests.support import challenge_states
 from tests.support.games import BOT, FAMILY, SIX, TWELVE, WIDE, ended, midgame, well_played
 from tests.support.notation import falling, play, play_at_random, table
 from tests.support.ways import (
@@ -177,4 +178,5 @@ STATES = {
     "paper-results": imported(_CARDS),
     "records-years": imported(_YEARS, "/stats"),
     "player-totals": imported(_YEARS, "/stats/player?name=Ann"),
+    **challenge_states.STATES,
 }

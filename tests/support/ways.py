@@ -50,7 +50,7 @@ def refused_roll(phone):
 def shelved(path):
     def reach(phone):
         games = [(FAMILY, 51), (FAMILY[:2], 25), (FAMILY[:3], 38), (WIDE[:2], 25), (FAMILY, 20)]
-        twin = _another_device(phone)
+        twin = another_device(phone)
         for seed, (names, turns) in enumerate(games):
             _sit(twin, phone, play(play_at_random(table(*names), seed, turns), "13356")).score()
         for name in ("tactics", "tactics_owner"):
@@ -120,7 +120,7 @@ def several_games(phone):
     phone.sit_at(midgame(*WIDE))
     for game in (midgame(*FAMILY), play(table(*SIX[:2]), "12345 ls"), ended()):
         invitation = _sit(
-            _another_device(phone), phone, replace(game, turns=game.turns[:25])
+            another_device(phone), phone, replace(game, turns=game.turns[:25])
         ).share()
         phone.join(invitation, 2)
         if game.over:
@@ -139,13 +139,13 @@ def awaited(phone):
 
 def next_game_waits(phone):
     for game in (play(table(), "12345 ls"), midgame(*FAMILY)):
-        phone.join(_sit(_another_device(phone), phone, game).share(), 2)
+        phone.join(_sit(another_device(phone), phone, game).share(), 2)
     phone.page.wait_for_selector(".next-game")
 
 
 def back_after_a_while(game):
     def reach(phone):
-        invitation = _sit(_another_device(phone), phone, game).share()
+        invitation = _sit(another_device(phone), phone, game).share()
         with phone.page.expect_response("**/since.js"):
             phone.join(invitation, 2)
         phone.page.wait_for_load_state("networkidle")
@@ -174,9 +174,9 @@ def as_guest(game, seat=None, *, others=(2,), path="", then=None):
     """A host and other guests with scripts off, and then this phone: with no seat, watching."""
 
     def reach(phone):
-        invitation = _sit(_another_device(phone), phone, game).share()
+        invitation = _sit(another_device(phone), phone, game).share()
         for other in others:
-            _another_device(phone).join(invitation, seat=other)
+            another_device(phone).join(invitation, seat=other)
         if path == "join":
             phone.page.goto(invitation)
         else:
@@ -188,7 +188,7 @@ def as_guest(game, seat=None, *, others=(2,), path="", then=None):
     return reach
 
 
-def _another_device(phone):
+def another_device(phone):
     return remote_visitor(lambda: HTTPConnection(phone.address.removeprefix("http://")))
 
 
@@ -203,7 +203,7 @@ def hosting(phone):
     phone.sit_at(midgame(*FAMILY))
     invitation = phone.share()
     for seat in (2, ""):
-        _another_device(phone).join(invitation, seat=seat)
+        another_device(phone).join(invitation, seat=seat)
     phone.page.wait_for_selector("#devices li:nth-child(3)")
     unfold(phone)
 
@@ -249,7 +249,7 @@ def private_link(phone):
 def another_shelfs_link(phone):
     phone.sit_at(play(table(), "13356"))
     phone.move(OPEN_BOX)
-    link = _another_device(phone).open("/games/link").select_one("[data-shelf-link]")["href"]
+    link = another_device(phone).open("/games/link").select_one("[data-shelf-link]")["href"]
     phone.page.goto(urlsplit(link).path)
 
 

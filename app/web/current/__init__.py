@@ -106,9 +106,8 @@ def enter(shared: SharedGame) -> None:
             cookie.forget_own_game()
 
 
-def all_games() -> tuple[list[CurrentGame], list[Message]]:
+def all_games(deadline: float) -> tuple[list[CurrentGame], list[Message]]:
     """Every game that this device has, and what there is to say of those that it cannot open."""
-    deadline = time.monotonic() + play_timeout()
     games: list[CurrentGame] = []
     notices = []
     with suppress(NoGame, Unavailable):

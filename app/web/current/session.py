@@ -103,6 +103,7 @@ class SessionGame(CurrentGame):
 
     def share(self) -> CurrentGame:
         self._check(Rights.check_plays)
+        self.game.check_no_challenge()
         outcome, shared = SharedGame.start(self._leading_to(self.game))
         _refuse_if_outdated(outcome)
         if not shared:

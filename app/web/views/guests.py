@@ -11,7 +11,7 @@ from app.game.seats import Seat
 from app.party.devices import Device
 from app.party.invitation import CODE_LENGTH, read_code
 from app.party.party import Party
-from app.storage import parties
+from app.storage import challenges, parties
 from app.web import current, links
 from app.web.current.base import Gone
 from app.web.current.shared import NO_LONGER_HERE, SharedGame
@@ -30,7 +30,7 @@ def typed() -> ResponseReturnValue:
     if "code" not in request.args:
         return render_template("party/code.html")
     if len(code := read_code(request.args["code"])) != CODE_LENGTH:
-        return _unknown(request.args["code"])
+        return unknown_code(request.args["code"])
     return redirect(url_for(".seats", code=code), 303)
 
 
@@ -38,7 +38,10 @@ def typed() -> ResponseReturnValue:
 def seats(code: str) -> ResponseReturnValue:
     """A reminder's link names a seat, and takes the device that has it straight to the game."""
     if not (invited := _invited_to(code)):
-        return _unknown(code)
+        find = partial(challenges.with_code, code=(clean := read_code(code)))
+        if clean.isascii() and storage().database.read(find):  # One field takes both kinds of code.
+            return redirect(url_for("challenges.show", code=clean), 303)
+        return unknown_code(code)
     if request.args.get("for", 0, int) - 1 in invited.rights.seats:
         return to_page(invited)
     return _seats_page(invited)
@@ -48,11 +51,11 @@ def seats(code: str) -> ResponseReturnValue:
 def join(code: str) -> ResponseReturnValue:
     """Joining changes nothing in any other game that this device plays."""
     if not (invited := _invited_to(code)):
-        return _unknown(code)
+        return unknown_code(code)
     try:
         invited.change_party(partial(_joined, code=read_code(code)))
     except Gone:
-        return _unknown(code)
+        return unknown_code(code)
     except Refused as refused:
         return _seats_page(invited, refused), status_of(refused)
     current.enter(invited)
@@ -93,9 +96,9 @@ def _seats_page(invited: SharedGame, refused: Refused | None = None) -> str:
     )
 
 
-def _unknown(code: str) -> tuple[str, int]:
+def unknown_code(code: str) -> tuple[str, int]:
     if (length := len(read_code(code))) == CODE_LENGTH:
-        why = BadInput("No table has this code. Check it, or ask the host: it may have changed.")
+        why = BadInput("No game has this code. Check it, or ask whoever gave it to you.")
     else:
         why = BadInput(
             "A code has %(length)s letters and digits, and this has %(typed)s.",

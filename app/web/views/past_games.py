@@ -18,7 +18,7 @@ from app.party.rights import FINAL
 from app.records import listing
 from app.records.importing import imports
 from app.storage import browsers, parties, saved_games, shelf
-from app.web import current, lobby_cookie, owner
+from app.web import current, lobby_cookie, owner, spoilers
 from app.web.current import cookie
 from app.web.current.base import OUT_OF_DATE, Gone
 from app.web.current.shared import SharedGame
@@ -83,7 +83,8 @@ def resume(game_id: str) -> ResponseReturnValue:
             abort(404)
         if saved.party:
             raise NotYours(FINAL)
-        return to_page(current.resume(readable(saved)))
+        spoilers.take_up(game := readable(saved))
+        return to_page(current.resume(game))
     except Refused as refused:
         return games(refused), status_of(refused)
 

@@ -54,7 +54,7 @@ def roll(mode: Mode) -> Response:
         if form.faces.data or game.dice_are_entered:
             return game.enter(form.read_faces(game))
         if not game.computer_to_play:
-            return game.roll(dice_source(), form.held)
+            return game.roll(dice_source(game.challenge), form.held)
         if game.player.kind == Kind.PERFECT:
             slow_work.await_solver(game.joker)
         return coach.play_turn(game, dice_source())

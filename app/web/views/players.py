@@ -24,7 +24,7 @@ from app.web.views.game_pages import game_blueprint, make_move
 def players_page(playing: CurrentGame, refused: Refused | None = None) -> str:
     """With whatever was typed into a form that was refused."""
     game, form, joining = playing.game, ReseatForm(), request.endpoint == "players.join"
-    if game.over or not playing.rights.plays:
+    if game.over or game.challenge or not playing.rights.plays:
         return table_page(playing, refused)
     typed = form.rows_for(game.seats) if form.name.data and not joining else []
     return render(

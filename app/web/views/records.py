@@ -12,18 +12,15 @@ from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug import Response
 
-from app import coach
-from app.game.errors import BadInput, Refused
+from app.game.errors import Refused
 from app.game.modes import MODES
 from app.game.names import read_name
 from app.records import merged_names, spreadsheet, stats
 from app.records.merged_names import MergedNames
 from app.web import owner, slow_work
-from app.web.chart import TotalsChart
 from app.web.errors import status_of
 from app.web.forms import RenameForm
 from app.web.storage import storage
-from app.web.views.results import addresses_of
 from app.web.views.shelf_pages import page_number, read, render, shelf_blueprint
 
 T = TypeVar("T")
@@ -37,8 +34,7 @@ blueprint = shelf_blueprint("records")
 def csv() -> Response:
     """It is written whole before it is sent, so that a fault can never look like a shorter file."""
     queue, database, mine = slow_work.queue(), storage().database, owner.key()
-    if (separator := request.args.get("separator", ",")) not in spreadsheet.SEPARATORS:
-        raise BadInput("The separator must be a comma or a semicolon.")
+    separator = request.args.get("separator", ",")
     storage().outbox.flush()
 
     def in_turn(work: Callable[[Connection], T]) -> T:
@@ -78,30 +74,6 @@ def records(refused: Refused | None = None) -> str:
         more=found.more,
         form=RenameForm(),
         refused=refused,
-    )
-
-
-@blueprint.get("/stats/player")
-def player() -> str:
-    names = read(MergedNames.of)
-    name = names.counts_as(read_name(request.args.get("name", "")))
-    found = storage().database.read_long(partial(stats.own_games, names=names, name=name))
-    totals = storage().database.read_long(partial(stats.totals_over_time, names=names, name=name))
-    for joker in {it.game.joker for it in found}:
-        slow_work.await_solver(joker)
-    with slow_work.in_turn():
-        played = [coach.played(it.game, it.seat) for it in found]
-    weakness = coach.weakness(played)
-    spellings = [name, *(it.game.seats[it.seat].name for it in found), *(it.name for it in totals)]
-    return render(
-        "player",
-        name=spellings[-1],
-        totals=totals,
-        chart=totals and TotalsChart([it.total for it in totals]),
-        played=played,
-        dates=[it.date for it in found],
-        weakness=weakness,
-        addresses=weakness and addresses_of(weakness.played.game.id),
     )
 
 

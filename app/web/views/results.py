@@ -16,12 +16,12 @@ from app.records.merged_names import MergedNames
 from app.storage import browsers, saved_games
 from app.storage.copies import SavedGame
 from app.storage.schema import PAPER
-from app.web import owner, slow_work
+from app.web import owner, slow_work, spoilers
 from app.web.errors import status_of
 from app.web.game_view import GameView
 from app.web.paper_forms import DateForm
 from app.web.storage import storage
-from app.web.views.review import RETRY, Addresses, retry_page, review_page
+from app.web.views.review import RETRY, Addresses, attempt, retry_page, review_page
 from app.web.views.shelf_pages import read, shelf_blueprint
 
 blueprint = shelf_blueprint("results")
@@ -62,13 +62,15 @@ def correct_date(game_id: str) -> ResponseReturnValue:
 @blueprint.get("/games/<id:game_id>/review")
 def review(game_id: str) -> str:
     with slow_work.in_turn():
-        game = _game(_finished(game_id))
+        game = to_look_back_at(game_id)
     return review_page(GameView(game), addresses_of(game_id))
 
 
 @blueprint.get(f"/games/<id:game_id>{RETRY}")
 def retry(game_id: str, turn: int, roll: int) -> ResponseReturnValue:
-    return retry_page(_game(_finished(game_id)), addresses_of(game_id), turn, roll)
+    return retry_page(
+        attempt(to_look_back_at(game_id), turn, roll), addresses=addresses_of(game_id)
+    )
 
 
 def addresses_of(game_id: str) -> Addresses:
@@ -76,6 +78,12 @@ def addresses_of(game_id: str) -> Addresses:
     return Addresses(
         address("results.show"), address("results.review"), partial(address, "results.retry")
     )
+
+
+def to_look_back_at(game_id: str) -> Game:
+    """A finished game, for a page that shows its dice."""
+    spoilers.check_dice_may_show(game := _game(_finished(game_id)))
+    return game
 
 
 def latest_copy(game_id: str) -> SavedGame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flask import abort, render_template
 from flask.typing import ResponseReturnValue
@@ -22,6 +22,9 @@ from app.web.play_view import PlayView
 from app.web.polls import answers_polls
 from app.web.urls import link_to, to_page
 from app.web.views.game_pages import game_blueprint
+
+if TYPE_CHECKING:
+    from app.coach.advice import Verdict
 
 RETRY = f"/retry/<int(min=1, max=999):turn>/<int(min=1, max={MAX_ROLLS}):roll>"
 
@@ -48,7 +51,7 @@ def review(mode: Mode) -> ResponseReturnValue:
 def retry(mode: Mode, turn: int, roll: int) -> ResponseReturnValue:
     if not (played := current.load(mode)).game.over:
         return to_page(played)
-    return retry_page(played.game, _addresses(played), turn, roll)
+    return retry_page(attempt(played.game, turn, roll), addresses=_addresses(played))
 
 
 def _addresses(played: CurrentGame) -> Addresses:
@@ -80,12 +83,19 @@ def review_page(view: GameView, addresses: Addresses) -> str:
         )
 
 
-def retry_page(game: Game, addresses: Addresses, turn: int, roll: int) -> ResponseReturnValue:
-    """That position, and the verdict on the move that the address names, if it names one."""
+class Attempt(NamedTuple):
+    """A position that is tried again, as the request's fields leave it."""
+
+    position: Game
+    verdict: "Verdict | None"  # If they name a move.
+    refused: Refused | None
+
+
+def attempt(game: Game, turn: int, roll: int) -> Attempt:
     if game.real_dice or turn > len(game.turns) or roll > len(game.turns[turn - 1].rolls):
         abort(404)
     slow_work.await_solver(game.joker)
-    position, form, verdict, refused = game.as_it_stood(turn - 1, roll), RetryForm(), None, None
+    position, form, verdict = game.as_it_stood(turn - 1, roll), RetryForm(), None
     try:
         position = form.holding(position)
         played = game.turns[turn - 1].choices[roll - 1]
@@ -95,10 +105,14 @@ def retry_page(game: Game, addresses: Addresses, turn: int, roll: int) -> Respon
         elif form.roll.data is not None:
             position.roll(lambda *_: position.dice)
             verdict = coach.judge(position, (None, faces_at(position.dice, position.held)), played)
-    except Refused as fault:
-        refused = fault
-    values = {"game": position, "mode": game.mode, "verdict": verdict, "refused": refused}
-    page = render_template(
-        "coach/retry.html", view=GameView(position), addresses=addresses, **values
-    )
-    return page, 422 if refused else 200
+    except Refused as refused:
+        return Attempt(position, None, refused)
+    return Attempt(position, verdict, None)
+
+
+def retry_page(
+    tried: Attempt, template: str = "coach/retry.html", **values: object
+) -> ResponseReturnValue:
+    game, verdict, refused = tried
+    values |= {"game": game, "mode": game.mode, "verdict": verdict, "refused": refused}
+    return render_template(template, view=GameView(game), **values), 422 if refused else 200

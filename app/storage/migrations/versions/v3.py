@@ -1,4 +1,4 @@
-"""Members of shared games, merged names, lasting dates, imports, links that lapse, and alerts."""
+"""Members, merged names, lasting dates, imports, shelf links, alerts, challenges and practice."""
 
 import json
 from datetime import timedelta
@@ -67,6 +67,8 @@ def upgrade() -> None:
     _add_imports()
     _add_shelf_links()
     _add_alerts()
+    _add_challenges()
+    _add_practice()
 
 
 def _add_imports() -> None:
@@ -120,6 +122,43 @@ def _add_alerts() -> None:
         "push_key",
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("private_key", sa.Text, nullable=False),
+    )
+
+
+def _add_challenges() -> None:
+    op.create_table(
+        "challenges",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("code", sa.Text, unique=True),
+        sa.Column("organiser", sa.Text),
+        sa.Column("day", sa.Date, unique=True),
+        sa.Column("made_at", sa.DateTime, nullable=False),
+        sa.Column("closed", sa.Boolean, nullable=False),
+    )
+    op.create_index("challenges_of_a_device", "challenges", ["organiser"])
+    op.create_table(
+        "entries",
+        sa.Column("game_id", sa.Text, primary_key=True),
+        sa.Column("challenge", sa.Text, sa.ForeignKey("challenges.id"), nullable=False),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("owner", "name", "name_hash")),
+        sa.Column("ticket", sa.Text),
+        sa.Column("taken_up_at", sa.DateTime, nullable=False),
+        *(sa.Column(name, sa.Integer, nullable=False) for name in ("total", "turns")),
+        sa.Column("lost", sa.Integer),
+    )
+    op.create_index("entries_of_a_challenge", "entries", ["challenge", "owner"])
+    op.create_index("entries_of_a_device", "entries", ["ticket", "taken_up_at"])
+    op.create_index("entries_on_a_shelf", "entries", ["owner", "name_hash"])
+
+
+def _add_practice() -> None:
+    op.create_table(
+        "practice",
+        sa.Column("game_id", sa.Text, primary_key=True),
+        sa.Column("turn", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("roll", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("tried_on", sa.Date, nullable=False),
+        sa.Column("solved", sa.Boolean, nullable=False),
     )
 
 

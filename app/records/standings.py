@@ -1,0 +1,90 @@
+"""A challenge's standings, and entering one. The daily game's are those of one shelf."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlalchemy import Connection
+
+from app.game.challenge import new_card
+from app.game.errors import NameTaken, Refused
+from app.game.game import Game
+from app.game.seats import Seat
+from app.game.words import Message
+from app.records.merged_names import MergedNames
+from app.storage import browsers, challenges, entries, saved_games
+from app.storage.cap import Cap
+from app.storage.challenges import Challenge
+from app.storage.copies import Copy
+from app.storage.entries import Entry, name_hash
+
+MAX_ENTRIES = 200
+CLOSED = Message("This challenge is closed, so no new card can be started.")
+
+
+@dataclass(frozen=True)
+class Standings:
+    challenge: Challenge
+    entries: tuple[Entry, ...]  # The highest total first.
+    taken: frozenset[str]  # The hashes of the names that have had a card.
+
+    @classmethod
+    def of(cls, connection: Connection, challenge: Challenge, browser: str) -> "Standings":
+        if not challenge.day:
+            found = entries.of_challenge(connection, challenge.id)
+            return cls(challenge, tuple(found), frozenset(it.name_hash for it in found))
+        names = MergedNames.of(connection, browsers.shelf_of(connection, browser))
+        found = entries.of_challenge(connection, challenge.id, names.owner)
+        shown = tuple(it._replace(name=names.counts_as(it.name)) for it in found if it.name)
+        taken = {it.name_hash for it in found}
+        for merge in names.merges:
+            spellings = set(map(name_hash, names.spellings(names.counts_as(merge.old_name))))
+            taken |= spellings if spellings & taken else set()
+        return cls(challenge, shown, frozenset(taken))
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """By total, from 1. Equal totals share a place."""
+        places: dict[int, int] = {}
+        for place, entry in enumerate(self.entries, 1):
+            places.setdefault(entry.total, place)
+        return places
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.entries) >= MAX_ENTRIES
+
+    @property
+    def all_finished(self) -> bool:
+        return all(entry.finished for entry in self.entries)
+
+    def is_taken(self, name: str) -> bool:
+        return name_hash(name) in self.taken
+
+
+def enter(
+    connection: Connection, challenge_id: str, name: str, browser: str, ticket: str, cap: Cap
+) -> Game:
+    """Put a new card in the standings and on the browser's shelf. Raises Refused."""
+    challenge = challenges.get(connection, challenge_id, lock=True)  # So entries come one by one.
+    if not challenge or not challenge.is_open:
+        raise Refused(CLOSED)
+    standings = Standings.of(connection, challenge, browser)
+    if standings.is_taken(name):
+        if challenge.day:
+            raise NameTaken(
+                "%(name)s has had today’s card. There is a new one tomorrow.", name=name
+            )
+        raise NameTaken(
+            "%(name)s already has a card. If that is someone else, add an initial to your name.",
+            name=name,
+        )
+    if standings.is_full:
+        raise Refused("This challenge is full: it takes %(most)s players.", most=MAX_ENTRIES)
+    card = new_card(challenge.id, Seat(name))
+    if (
+        saved_games.save(connection, Copy(card, browser), cap).outcome
+        not in saved_games.ON_THE_SHELF
+    ):
+        raise Refused("The server holds its limit of games, so no new card can be started.")
+    entries.add(connection, card, browsers.shelf_of(connection, browser), ticket)
+    return card

@@ -1,0 +1,123 @@
+"""A challenge's entries: who has a card, and how far it has got. Each save of a card updates it."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import sqlalchemy as sa
+from sqlalchemy import Connection
+
+from app import clock
+from app.game.game import ROUNDS, Game
+from app.game.names import name_key
+from app.storage.browsers import hashed
+from app.storage.schema import challenges, entries, games
+
+_UPDATE = entries.update().where(entries.c.game_id == sa.bindparam("game"))
+
+
+class Entry(NamedTuple):
+    """A row of `entries`, where each field is explained."""
+
+    game_id: str
+    name: str
+    name_hash: str
+    ticket: str | None
+    total: int
+    turns: int
+    lost: int | None
+
+    @property
+    def finished(self) -> bool:
+        return self.turns == ROUNDS
+
+    @property
+    def can_be_compared(self) -> bool:
+        """Whether it is finished, and its player has kept the game."""
+        return self.finished and self.ticket is not None
+
+
+_ALL = sa.select(*entries.c[Entry._fields])
+
+
+def name_hash(name: str) -> str:
+    return hashed(name_key(name))
+
+
+def of_challenge(
+    connection: Connection, challenge_id: str, owner: str | None = None
+) -> list[Entry]:
+    """The highest total first. With `owner`, only that shelf's."""
+    query = _ALL.where(entries.c.challenge == challenge_id)
+    if owner:
+        query = query.where(entries.c.owner == owner)
+    best_first = query.order_by(entries.c.total.desc(), entries.c.turns, entries.c.name)
+    return [Entry(*row) for row in connection.execute(best_first)]
+
+
+def on_device(
+    connection: Connection, challenge_id: str, ticket: str, session_game: str = ""
+) -> list[Entry]:
+    """This device's cards. The first is its present player's: the session's game, or the latest."""
+    in_session = entries.c.game_id == session_game
+    query = _ALL.where(
+        entries.c.challenge == challenge_id, in_session | (entries.c.ticket == ticket)
+    )
+    rows = connection.execute(query.order_by(in_session.desc(), entries.c.taken_up_at.desc()))
+    return [Entry(*row) for row in rows]
+
+
+def losses(
+    connection: Connection, game_ids: Iterable[str]
+) -> tuple[dict[str, int], dict[str, str]]:
+    """Of these cards, by id: the known losses, and the records of the other finished ones."""
+    query = sa.select(entries.c.game_id, entries.c.lost, games.c.record)
+    query = query.join_from(entries, games, games.c.id == entries.c.game_id)
+    finished = query.where(entries.c.game_id.in_(list(game_ids)), entries.c.turns == ROUNDS)
+    rows = connection.execute(finished).all()
+    known = {row.game_id: row.lost for row in rows if row.lost is not None}
+    return known, {row.game_id: row.record for row in rows if row.lost is None}
+
+
+def add(connection: Connection, card: Game, owner: str, ticket: str) -> None:
+    name = card.seats[0].name
+    entry = Entry(card.id, name, name_hash(name), ticket, 0, 0, None)
+    row = entry._asdict() | {
+        "challenge": card.challenge,
+        "owner": owner,
+        "taken_up_at": clock.now(),
+    }
+    connection.execute(entries.insert(), row)
+
+
+def note_progress(connection: Connection, card: Game) -> None:
+    progress = {"total": card.cards[0].total, "turns": len(card.turns)}
+    connection.execute(_UPDATE, {"game": card.id} | progress)
+
+
+def note_losses(connection: Connection, lost: Mapping[str, int]) -> None:
+    """`lost` has the points lost to choices, by game."""
+    connection.execute(_UPDATE, [{"game": game, "lost": points} for game, points in lost.items()])
+
+
+def take_up(connection: Connection, game_id: str, ticket: str) -> None:
+    connection.execute(_UPDATE, {"game": game_id, "ticket": ticket, "taken_up_at": clock.now()})
+
+
+def remove(connection: Connection, challenge_id: str, name: str) -> bool:
+    """False if that name has no entry."""
+    this = (entries.c.challenge == challenge_id) & (entries.c.name_hash == name_hash(name))
+    return bool(connection.execute(entries.delete().where(this)).rowcount)
+
+
+def note_deleted(connection: Connection, game_id: str) -> None:
+    """Once a turn is scored the name stays taken, or deleting the game would buy a second try.
+
+    A challenge's standings are its organiser's to change. The daily game's lose the name.
+    """
+    this = entries.c.game_id == game_id
+    connection.execute(entries.delete().where(this, entries.c.turns == 0))
+    is_daily = sa.exists().where(
+        challenges.c.id == entries.c.challenge, challenges.c.code.is_(None)
+    )
+    name = sa.case((is_daily, ""), else_=entries.c.name)
+    connection.execute(entries.update().where(this).values(ticket=None, name=name))

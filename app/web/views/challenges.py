@@ -1,0 +1,140 @@
+"""A challenge: making one, entering it, its standings, and what its organiser can do."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+
+from flask import (
+    Blueprint,
+    abort,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    send_file,
+    url_for,
+)
+from flask.typing import ResponseReturnValue
+from sqlalchemy import Connection
+from werkzeug import Response
+
+from app.game.errors import BadInput, NotYours, Refused
+from app.game.modes import CLASSIC
+from app.game.words import Message
+from app.party.invitation import read_code
+from app.records import spreadsheet
+from app.records.standings import CLOSED
+from app.storage import challenges, entries
+from app.web import dice, links
+from app.web.current import cookie
+from app.web.errors import error_page, status_of
+from app.web.forms import NameForm
+from app.web.standings_view import StandingsView, link_to
+from app.web.storage import storage
+from app.web.views import same_dice
+from app.web.views.guests import unknown_code
+
+blueprint = Blueprint("challenges", __name__, url_prefix="/challenges")
+
+
+@blueprint.get("")
+def listed() -> str:
+    found = storage().database.read(partial(challenges.of_device, ticket=cookie.ticket()))
+    return render_template("challenge/list.html", challenges=found, mode=CLASSIC)
+
+
+@blueprint.post("")
+def make() -> Response:
+    work = partial(challenges.make, challenge_id=dice.new_challenge_id(), organiser=cookie.ticket())
+    return redirect(link_to(storage().database.write(work)), 303)
+
+
+@blueprint.get("/of/<id:challenge_id>")
+def of_card(challenge_id: str) -> ResponseReturnValue:
+    """A card knows only its challenge's id, so its pages lead to the standings by way of this."""
+    if challenge := storage().database.read(partial(challenges.get, challenge_id=challenge_id)):
+        return redirect(link_to(challenge), 303)
+    why = Message("Its organiser has deleted it. Your card stays yours, as an ordinary game.")
+    return error_page(404, Message("This challenge is gone"), why)
+
+
+@blueprint.get("/<code>")
+def show(code: str, refused: Refused | None = None) -> Response:
+    view = _view(code)
+
+    def invitation() -> dict[str, object]:
+        picture = links.absolute(url_for("static", filename="icons/512.png"))
+        return {"link": links.for_other_phones(view.link()), "picture": picture}
+
+    return same_dice.standings_page("challenge/challenge.html", view, refused, invitation)
+
+
+@blueprint.post("/<code>")
+def enter(code: str) -> ResponseReturnValue:
+    view = _view(code)
+    try:
+        if not view.is_open:
+            raise Refused(CLOSED)
+        return same_dice.enter(lambda _: view.challenge)
+    except Refused as refused:
+        return show(code, refused), status_of(refused)
+
+
+@blueprint.get("/<code>/compare")
+def compare(code: str) -> ResponseReturnValue:
+    try:
+        return same_dice.comparison_page(_view(code))
+    except Refused as refused:
+        return show(code, refused), status_of(refused)
+
+
+@blueprint.get("/<code>/standings.csv")
+def csv(code: str) -> Response:
+    data = spreadsheet.of_standings(_view(code).standings, request.args.get("separator", ","))
+    name = "tactics-standings.csv"
+    return send_file(io.BytesIO(data), "text/csv", as_attachment=True, download_name=name)
+
+
+@blueprint.post("/<code>/close")
+def close(code: str) -> ResponseReturnValue:
+    return _organise(code, partial(challenges.set_closed, closed=True))
+
+
+@blueprint.post("/<code>/open")
+def reopen(code: str) -> ResponseReturnValue:
+    return _organise(code, partial(challenges.set_closed, closed=False))
+
+
+@blueprint.post("/<code>/remove")
+def remove(code: str) -> ResponseReturnValue:
+    form = NameForm()
+
+    def work(connection: Connection, challenge_id: str) -> None:
+        if not entries.remove(connection, challenge_id, name := form.read_name()):
+            raise BadInput("Nobody called %(name)s is in this challenge.", name=name)
+
+    return _organise(code, work)
+
+
+@blueprint.post("/<code>/delete")
+def delete(code: str) -> ResponseReturnValue:
+    return _organise(code, challenges.delete, then=url_for(".listed", deleted=1))
+
+
+def _organise(
+    code: str, work: Callable[[Connection, str], None], then: str = ""
+) -> ResponseReturnValue:
+    view = _view(code)
+    try:
+        if not view.is_organiser:
+            raise NotYours("Only the device that made this challenge can do that.")
+        storage().database.write(lambda connection: work(connection, view.challenge.id))
+    except Refused as refused:
+        return show(code, refused), status_of(refused)
+    return redirect(then or view.link(), 303)
+
+
+def _view(code: str) -> StandingsView:
+    find = partial(challenges.with_code, code=(clean := read_code(code)))
+    view = StandingsView.load(find) if clean.isascii() else None
+    return view or abort(make_response(unknown_code(code)))

@@ -1,0 +1,230 @@
+import csv
+import io
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from app.records import standings as standings_module
+from tests.support.same_dice import enter, faces, make_challenge, play_card, standings
+from tests.support.server import KEY
+
+
+@pytest.fixture
+def path(visitor):
+    """`visitor` is the organiser."""
+    return make_challenge(visitor)
+
+
+def organise(visitor, path, action, **fields):
+    return visitor.post(f"{path}/{action}", visitor.open("/").fields() | fields)
+
+
+def test_one_tap_makes_it_and_the_code_leads_there_however_it_is_typed(visitor, device):
+    visitor.open("/")
+    page = visitor.tap('form[action="/challenges"] button')
+    path = page.response.request.path
+    assert page.select_one("[data-invite]")["href"].endswith(path)
+    assert page.select(".qr")
+    for typed in (page.says(".code").lower(), f"http://somewhere{path}?from=chat"):
+        assert device().open(f"/join?code={typed}").response.request.path == path
+    assert visitor.open("/").select(f'a[href="{path}"]')
+    assert make_challenge(visitor) != path
+    assert len(visitor.open("/challenges").select(".your-games a")) == 2
+
+
+def test_everyone_gets_the_same_dice_and_equal_totals_share_a_place(visitor, path, device):
+    ann, bob, cy = device(), device(), device()
+    assert enter(cy, path, "=Cy").response.request.path == "/play/classic"
+    first_roll = faces(cy.roll())
+    cy.score()
+    enter(ann, path, "Ann")
+    assert faces(ann.roll()) == first_roll
+    ann.finish()
+    play_card(bob, path, "Bob")
+    total, so_far = ann.game.cards[0].total, cy.game.cards[0].total
+    assert standings(visitor, path) == [("Ann", total, 13), ("Bob", total, 13), ("=Cy", so_far, 1)]
+    assert visitor.page.says(".rank") == "1 1 3"
+    assert "You are 1st of 3 so far." in bob.page.says(".your-place")
+    file = visitor.client.get(f"{path}/standings.csv").data.decode("utf-8-sig")
+    assert list(csv.reader(io.StringIO(file))) == [
+        ["place", "player", "total", "turns"],
+        *(["1", name, str(total), "13"] for name in ("Ann", "Bob")),
+        ["3", "'=Cy", str(so_far), "1"],
+    ]
+    assert list(ann.shelf().values()) == ["finished"]
+    assert str(total) in ann.open("/stats").says(".best-games")
+
+
+def test_afterwards_a_player_sees_perfect_the_losses_and_where_two_cards_part(path, device):
+    ann, bob = device(), device()
+    card = play_card(ann, path, "Ann")
+    enter(bob, path, "Bob")
+    bob.hurry(2)
+    bob.roll()
+    bob.roll()
+    assert "Perfect" not in bob.open(path).says()
+    assert "choices cost" not in bob.page.says()
+    bob.open()
+    bob.finish()
+    cost = float(ann.open(f"/games/{card}/review").each("data-cost")[0])
+    lost = int(ann.open(path).says('[data-entry="Ann"] small').split()[-1])
+    assert lost == pytest.approx(cost, abs=2)
+    shared = ann.page.select_one("#share")["data-text"].splitlines()
+    assert shared[:2] == ["Tactics challenge", f"Ann scored {ann.game.cards[0].total}!"]
+    page = ann.open(ann.page.select_one('[data-entry="Bob"] a')["href"])
+    assert "round 3, after roll 1" in page.says(".parting")
+    assert "Roll all five again" in page.says(".parting")
+    perfect = ann.open(f"{path}/compare").says("tfoot td").split()[-1]
+    assert shared[-1] == f"With these dice, the Perfect computer scored {perfect}."
+    assert ann.open(f"{path}/compare?with=Nobody").status == 422
+
+
+def test_people_play_one_after_another_on_one_device(visitor, path):
+    enter(visitor, path, "Ann")
+    visitor.hurry(1)
+    enter(visitor, path, "Bob")
+    assert enter(visitor, path, " ANN ").status == 409
+    assert visitor.tap("#in-play button").hook("round") == "2"
+    visitor.hurry(1)
+    assert [(name, turns) for name, _, turns in standings(visitor, path)] == [
+        ("Ann", 2),
+        ("Bob", 0),
+    ]
+
+
+def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(home, household, device):
+    ann, bob = household
+    card = play_card(ann, path := make_challenge(ann), "Ann")
+    halfway = enter(cy := device(home), path, "Cy").hook("address")
+    cy.hurry(1)
+    pages = [f"/games/{card}/review", f"/games/{card}/retry/1/1", f"{path}/compare?with=Ann"]
+    pages += [f"/practice/{card}/retry/1/1?name=Ann"]
+
+    def sees_dice(visitor):
+        shown = {visitor.open(it).status == 200 for it in pages}
+        shown |= {bool(visitor.open("/practice?name=Ann").select("[data-retry]"))}
+        (seen,) = shown | {bool(visitor.open("/stats/player?name=Ann").select("[data-retry]"))}
+        return seen
+
+    assert (sees_dice(ann), sees_dice(bob), bob.resume(card).status) == (True, False, 403)
+    enter(bob, path, "Bob")
+    assert (sees_dice(bob), bob.resume(halfway).status) == (False, 403)
+    organise(ann, path, "close")
+    assert not sees_dice(bob)
+    assert device(home).open(pages[0]).status == 200
+    organise(ann, path, "open")
+    enter(ann, path, "Ann’s brother")
+    assert not sees_dice(ann)
+    bob.open()
+    bob.finish()
+    assert sees_dice(bob)
+
+
+def test_a_card_offers_and_takes_no_help(visitor, path):
+    enter(visitor, path, "Ann")
+    assert "Coach" not in visitor.hurry(1).says(".menu")
+    for move, fields in {
+        "coach": {"coach": "y"},
+        "share": {},
+        "finish": {},
+        "seats": {"name": "B"},
+    }.items():
+        assert visitor.move(move, **fields).status == 422
+    visitor.roll()
+    assert (visitor.move("hint").status, visitor.move("roll", faces="66666").status) == (422, 422)
+
+
+def test_only_the_organiser_closes_removes_and_deletes(visitor, path, device):
+    enter(ann := device(), path, "Ann")
+    for action in ("close", "open", "remove", "delete"):
+        assert organise(ann, path, action, name="Ann").status == 403
+    assert not ann.open(path).select("#organiser")
+    organise(visitor, path, "close")
+    assert "closed" in enter(device(), path, "Bob").alert
+    ann.open()
+    ann.hurry(1)
+    assert standings(visitor, path)[0][2] == 1
+    assert organise(visitor, path, "remove", name="Nobody").status == 422
+    assert organise(visitor, path, "remove", name="ann").each("data-entry") == []
+    organise(visitor, path, "open")
+    assert enter(device(), path, "Ann").status == 200
+    assert "deleted" in organise(visitor, path, "delete").says(".notice")
+    assert visitor.open(path).status == 404
+    assert ann.finish().hook("phase") == "over"
+    assert "deleted it" in ann.open(ann.page.select_one(".again .primary")["href"]).alert
+
+
+def test_each_refusal_names_its_cause_and_keeps_the_name(visitor, path, monkeypatch, later):
+    for wrong, words in {"ABCDEFGHJKMN": "No game has this code", "ABC": "12 letters"}.items():
+        for page in (
+            visitor.open(f"/challenges/{wrong}"),
+            enter(visitor, f"/challenges/{wrong}", "A"),
+        ):
+            assert (page.status, words in page.alert) == (404, True)
+    assert (enter(visitor, path, " ").status, visitor.page.alert) == (422, "Enter a name.")
+    monkeypatch.setattr(standings_module, "MAX_ENTRIES", 1)
+    enter(visitor, path, "Ann")
+    assert "full" in enter(visitor, path, "Bob").alert
+    assert visitor.page.select_one("#name")["value"] == "Bob"
+    later(days=31)
+    assert "closed" in enter(visitor, path, "Bob").alert
+
+
+@pytest.mark.slow
+def test_of_many_at_once_200_get_in_and_each_name_once(path, device, visitor):
+    with ThreadPoolExecutor(6) as pool:
+        names = [f"Pupil {number // 2}" for number in range(40)] + [f"P{it}" for it in range(190)]
+        statuses = list(pool.map(lambda name: enter(device(), path, name).status, names))
+    assert [statuses.count(it) for it in (200, 409, 422)] == [200, 20, 10]
+    assert len({name for name, *_ in standings(visitor, path)}) == 200
+
+
+def test_throwing_a_card_away_buys_no_second_try(visitor, path):
+    enter(visitor, path, "Anm")
+    visitor.move("discard")
+    enter(visitor, path, "Ann")
+    visitor.hurry(1)
+    visitor.move("discard")
+    assert enter(visitor, path, "Ann").status == 409
+    assert visitor.page.each("data-entry") == ["Ann"]
+
+
+def test_a_card_goes_on_while_the_database_is_away(household, outage):
+    ann, teacher = household
+    enter(ann, path := make_challenge(teacher), "Ann")
+    with outage():
+        assert ann.finish().select(".again .primary")
+        assert teacher.open(path).status == 503
+        assert teacher.open("/").status == 200
+    ann.shelf()
+    assert standings(teacher, path) == [("Ann", ann.game.cards[0].total, 13)]
+
+
+def test_the_dice_outlast_a_change_of_key(path, device, make_app):
+    enter(ann := device(), path, "Ann")
+    rotated = make_app(SECRET_KEY="n" * 32, SECRET_KEY_FALLBACKS=KEY)
+    enter(bob := device(rotated), path, "Bob")
+    ann.hurry(3), bob.hurry(3)
+    assert ann.game.turns == bob.game.turns
+    assert "closed" in enter(device(make_app(SECRET_KEY="n" * 32)), path, "Cy").alert
+
+
+def test_a_full_server_starts_no_card(make_app, device):
+    visitor = device(make_app(MAX_GAMES=1))
+    enter(visitor, path := make_challenge(visitor), "Ann")
+    assert "limit" in enter(visitor, path, "Bob").alert
+    assert visitor.page.each("data-entry") == ["Ann"]
+
+
+def test_a_poll_gets_nothing_until_the_standings_change(visitor, path, device):
+    version = visitor.open(path).hook("version")
+    headers = {"If-None-Match": f'"{version}"', "Prefer": "return=minimal"}
+    assert visitor.client.get(path, headers=headers).status_code == 304
+    enter(device(), path, "<b>Ann</b>")
+    answer = visitor.client.get(path, headers=headers)
+    assert 'data-entry="&lt;b&gt;Ann&lt;/b&gt;"' in answer.text
+    assert (
+        "<b>Ann" in answer.text,
+        "qr" in answer.text.split('"'),
+        "Set-Cookie" in answer.headers,
+    ) == (False,) * 3

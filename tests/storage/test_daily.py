@@ -1,0 +1,67 @@
+from datetime import timedelta
+
+import pytest
+
+from app import clock
+from tests.support.same_dice import enter, play_card, standings
+
+
+def test_every_shelf_has_the_same_dice_and_sees_only_its_own_names(visitor, device, later):
+    assert visitor.open("/").select('a[href="/daily"]')
+    stranger = device()
+    for each in (visitor, stranger):
+        assert enter(each, "/daily", "Ann").response.request.path == "/play/classic"
+        each.hurry(3)
+    assert visitor.game.turns == (today := stranger.game.turns)
+    enter(stranger, "/daily", "Zed")
+    assert [name for name, *_ in standings(visitor, "/daily")] == ["Ann"]
+    assert enter(visitor, "/daily", "ann").status == 409
+    tomorrow = f"/daily?day={clock.today() + timedelta(days=1)}"
+    assert (visitor.open(tomorrow).status, enter(visitor, tomorrow, "Bob").status) == (404, 404)
+    later(days=1)
+    assert standings(visitor, "/daily") == []
+    visitor.tap("#way-in [value=Ann]")
+    visitor.hurry(3)
+    assert visitor.game.turns != today
+
+
+def test_a_streak_counts_days_in_a_row_under_merged_names(household, later):
+    ann, _ = household
+    first_day = clock.today()
+    play_card(ann, "/daily", "Mum")
+    later(days=1)
+    assert "Mum, play today to make it 2 in a row" in ann.open("/").says(".ways")
+    enter(ann, "/daily", "Mom")
+    later(days=1)
+    ann.finish()
+    ann.rename("Mum", "Mom")
+    assert ann.open("/daily").says("#streaks li") == "Mom has yet to play today 2"
+    assert len(ann.page.select("#last-days li")) == 2
+    assert standings(ann, f"/daily?day={first_day}")[0][::2] == ("Mom", 13)
+    assert enter(ann, f"/daily?day={first_day}", "Bob").status == 422
+    enter(ann, "/daily", "Mum")
+    assert enter(ann, "/daily", "Mom").status == 409
+    later(days=1)
+    assert not ann.open("/daily").select("#streaks li")
+    later(days=27)
+    assert len(ann.open("/daily").select("#last-days li")) == 1
+
+
+def test_a_deleted_card_leaves_no_name_and_buys_no_second_try(visitor, database):
+    card = enter(visitor, "/daily", "Rumpelstiltskin").hook("address")
+    visitor.hurry(1)
+    visitor.delete(card)
+    assert standings(visitor, "/daily") == []
+    assert "umpel" not in str(
+        database.read(lambda it: it.exec_driver_sql("SELECT * FROM entries").all())
+    )
+    assert enter(visitor, "/daily", "Rumpelstiltskin").status == 409
+
+
+@pytest.mark.parametrize("merge", ["y", ""])
+def test_todays_card_comes_along_to_another_shelf_with_the_other_games(visitor, device, merge):
+    enter(visitor, "/daily", "Ann")
+    enter(guest := device(), "/daily", "Bob")
+    link = visitor.open("/games/link").select_one("[data-shelf-link]")["href"]
+    guest.post(link, guest.open(link).fields() | {"merge": merge})
+    assert [name for name, *_ in standings(guest, "/daily")] == ["Ann", "Bob"][: 1 + bool(merge)]
