@@ -1,6 +1,7 @@
 """A challenge as its pages need it: the standings, and what this device may see and do there."""
 
 import hashlib
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -27,7 +28,8 @@ from app.web.storage import play_timeout, storage
 
 Find = Callable[[Connection], Challenge | None]
 
-_REVIEWS_IN_A_REQUEST = 8  # Each takes a twentieth of a second. Later requests do the rest.
+_REVIEWS_IN_A_REQUEST = 4  # Each takes a twentieth of a second. Later requests do the rest.
+_playing = threading.Lock()  # So that Perfect plays once, however many finish together.
 
 
 class StandingsView:
@@ -135,7 +137,8 @@ def link_to(challenge: Challenge, page: str = "show", **values: Any) -> str:
 
 def perfect_card(challenge_id: str) -> Game | None:
     """What the Perfect computer does with this challenge's dice, if they can still be dealt."""
-    return _played_by_perfect(challenge_id) if dice.can_deal(challenge_id) else None
+    with _playing:
+        return _played_by_perfect(challenge_id) if dice.can_deal(challenge_id) else None
 
 
 @lru_cache(maxsize=256)
