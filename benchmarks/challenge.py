@@ -9,7 +9,7 @@ from benchmarks.harness import Table, cpu_seconds, over_http, report, server
 
 PEOPLE = 100
 SECONDS = 30
-POLL_EVERY = 2  # As static/js/standings.js does.
+ON_THE_SCREEN, ON_A_PHONE = 2, 0.06 * PEOPLE  # Seconds between polls, as in standings.js.
 
 
 def entered(port: int, path: str, number: int) -> Table:
@@ -32,28 +32,30 @@ def run() -> None:
         start, cpu = time.perf_counter() + 1, cpu_seconds(process)
 
         def play(person: Table) -> list[float]:
-            """Whoever finishes opens the standings, and stops."""
+            """Whoever finishes opens the standings, and goes on polling them."""
             offset, waits = random.Random(people.index(person)).random(), []
             for second in range(SECONDS):
                 due = start + offset + second  # So that a backlog cannot hide.
                 time.sleep(max(due - time.perf_counter(), 0))
                 if person.hook("phase") == "over":
                     person.get(path)
+                    time.sleep(ON_A_PHONE)
+                    watch(person, ON_A_PHONE)
                     break
                 person.move()
                 waits.append(1000 * (time.perf_counter() - due))
             return waits
 
-        def watch() -> None:
+        def watch(device: Table, every: float) -> None:
             while time.perf_counter() < start + SECONDS:
-                assert screen.ask("GET", path, {"Prefer": "return=minimal"})[0] == 200
-                time.sleep(POLL_EVERY)
+                assert device.ask("GET", path, {"Prefer": "return=minimal"})[0] == 200
+                time.sleep(every)
 
         with ThreadPoolExecutor(PEOPLE + 1) as pool:
-            watching = pool.submit(watch)
+            watching = pool.submit(watch, screen, ON_THE_SCREEN)
             waits = [wait for each in pool.map(play, people) for wait in each]
             watching.result()
-        busy = (cpu_seconds(process) - cpu) / (time.perf_counter() - start)
+        busy = (cpu_seconds(process) - cpu) / SECONDS
         finished = screen.get(path).count('data-turns="13"')
         assert finished == sum(person.hook("phase") == "over" for person in people)
     figures = f"{median(waits):.0f}, {quantiles(waits, n=100)[98]:.0f} ms"

@@ -17,9 +17,9 @@ def new_code() -> str:
 
 def read_code(text: str) -> str:
     """The letters and digits of a typed code, or of the one in a link, whatever follows that."""
-    typed = re.split("/JOIN/|/CHALLENGES/", unicodedata.normalize("NFKC", unquote(text)).upper())[
-        -1
-    ]
+    typed = re.sub(
+        ".*/(JOIN|CHALLENGES)/", "", unicodedata.normalize("NFKC", unquote(text)).upper()
+    )
     plain = re.sub(r"\d", lambda digit: str(int(digit[0])), typed)
     whole = re.match(rf"(?:[\W_]*[A-Z0-9]){{{CODE_LENGTH}}}(?![A-Z0-9])", plain)
     return re.sub(r"[\W_]", "", whole[0] if whole else plain).translate(_LOOK_ALIKES)

@@ -62,13 +62,21 @@ def stream(
         yield (part := run(partial(read, after=part.last_game))).data
 
 
-def of_standings(standings: Standings, separator: str) -> bytes:
+def of_standings(standings: Standings, separator: str, *, with_losses: bool) -> bytes:
     _check_separator(separator)
     rows = (
-        (standings.places[it.total], _guarded(it.name, separator), it.total, it.turns)
+        (
+            standings.places[it.total],
+            _guarded(it.name, separator),
+            it.total,
+            it.turns,
+            it.lost if with_losses else None,
+        )
         for it in standings.entries
     )
-    return _BOM + _lines([("place", "player", "total", "turns"), *rows], separator)
+    return _BOM + _lines(
+        [("place", "player", "total", "turns", "lost_to_choices"), *rows], separator
+    )
 
 
 def _check_separator(separator: str) -> None:

@@ -12,7 +12,7 @@ from app.game.seats import Seat
 from app.game.words import Message
 from app.records.merged_names import MergedNames
 from app.storage import browsers, challenges, entries, saved_games
-from app.storage.cap import Cap
+from app.storage.cap import NO_ROOM, Cap
 from app.storage.challenges import Challenge
 from app.storage.copies import Copy
 from app.storage.entries import Entry, name_hash
@@ -50,12 +50,19 @@ class Standings:
         return places
 
     @property
-    def is_full(self) -> bool:
-        return len(self.entries) >= MAX_ENTRIES
+    def why_no_entry(self) -> Message | None:
+        """Why nobody can start a card, if that is so."""
+        if self.challenge.day and self.challenge.has_lapsed:
+            return Message("That day is over.")
+        if not self.challenge.is_open:
+            return CLOSED
+        if len(self.entries) >= MAX_ENTRIES:
+            return Message("This challenge is full: it takes %(most)s players.", most=MAX_ENTRIES)
+        return None
 
     @property
-    def all_finished(self) -> bool:
-        return all(entry.finished for entry in self.entries)
+    def is_settled(self) -> bool:
+        return not any(entry.in_play for entry in self.entries)
 
     def is_taken(self, name: str) -> bool:
         return name_hash(name) in self.taken
@@ -66,7 +73,7 @@ def enter(
 ) -> Game:
     """Put a new card in the standings and on the browser's shelf. Raises Refused."""
     challenge = challenges.get(connection, challenge_id, lock=True)  # So entries come one by one.
-    if not challenge or not challenge.is_open:
+    if not challenge:
         raise Refused(CLOSED)
     standings = Standings.of(connection, challenge, browser)
     if standings.is_taken(name):
@@ -75,16 +82,17 @@ def enter(
                 "%(name)s has had today’s card. There is a new one tomorrow.", name=name
             )
         raise NameTaken(
-            "%(name)s already has a card. If that is someone else, add an initial to your name.",
+            "%(name)s has already had a card."
+            " If that is someone else, add an initial to your name.",
             name=name,
         )
-    if standings.is_full:
-        raise Refused("This challenge is full: it takes %(most)s players.", most=MAX_ENTRIES)
+    if standings.why_no_entry:
+        raise Refused(standings.why_no_entry)
     card = new_card(challenge.id, Seat(name))
     if (
         saved_games.save(connection, Copy(card, browser), cap).outcome
         not in saved_games.ON_THE_SHELF
     ):
-        raise Refused("The server holds its limit of games, so no new card can be started.")
+        raise Refused(NO_ROOM)
     entries.add(connection, card, browsers.shelf_of(connection, browser), ticket)
     return card

@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
+from app.game.words import Message
 from app.storage.schema import games
+
+NO_ROOM = Message("That cannot be done, because this server has no room for more games.")
 
 log = logging.getLogger(__name__)
 

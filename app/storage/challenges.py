@@ -7,8 +7,10 @@ import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from app import clock
+from app.game.errors import Refused
 from app.party.invitation import new_code
 from app.storage.backends import insert_unless_there
+from app.storage.cap import NO_ROOM, Cap
 from app.storage.schema import challenges, entries
 
 OPEN_FOR = timedelta(days=30)
@@ -51,22 +53,25 @@ def of_day(connection: Connection, day: date) -> Challenge:
     return _first(connection, query) or Challenge.daily(day)
 
 
-def of_device(connection: Connection, ticket: str) -> list[Challenge]:
+def of_device(connection: Connection, ticket: str, most: int) -> list[Challenge]:
     """Those that this device made or has a card in, the latest first, without the daily games."""
     ids = sa.union(
         sa.select(challenges.c.id).where(challenges.c.organiser == ticket),
         sa.select(entries.c.challenge).where(entries.c.ticket == ticket),
     )
     query = challenges.select().where(challenges.c.id.in_(ids), challenges.c.day.is_(None))
-    rows = connection.execute(query.order_by(challenges.c.made_at.desc()))
+    rows = connection.execute(query.order_by(challenges.c.made_at.desc()).limit(most))
     return [Challenge(*row) for row in rows]
 
 
-def make(connection: Connection, challenge_id: str, organiser: str) -> Challenge:
-    """Those that lapsed with nobody in them are cleared away at the same time."""
+def make(connection: Connection, challenge_id: str, organiser: str, cap: Cap) -> Challenge:
+    """Make a challenge, and clear away those that have lapsed with nobody in them."""
     has_entries = sa.exists().where(entries.c.challenge == challenges.c.id)
     is_old = challenges.c.made_at < clock.now() - OPEN_FOR
     connection.execute(challenges.delete().where(is_old, ~has_entries))
+    stored = sa.select(sa.func.count(challenges.c.code))
+    if cap.limit and connection.execute(stored).scalar_one() >= cap.limit:
+        raise Refused(NO_ROOM)
     challenge = Challenge(challenge_id, new_code(), organiser, None, clock.now())
     connection.execute(challenges.insert(), challenge._asdict())
     return challenge

@@ -31,6 +31,16 @@ class Entry(NamedTuple):
         return self.turns == ROUNDS
 
     @property
+    def in_play(self) -> bool:
+        """Whether it is neither finished nor thrown away."""
+        return not self.finished and self.ticket is not None
+
+    @property
+    def handle(self) -> str:
+        """Names the entry in an address. The game's own id would open its results too."""
+        return hashed(self.game_id)[:12]
+
+    @property
     def can_be_compared(self) -> bool:
         """Whether it is finished, and its player has kept the game."""
         return self.finished and self.ticket is not None
@@ -66,6 +76,13 @@ def on_device(
     return [Entry(*row) for row in rows]
 
 
+def ticket_of(connection: Connection, game_id: str) -> str | None:
+    """The ticket of the device that plays this card, if the card is in any standings."""
+    query = sa.select(entries.c.ticket).where(entries.c.game_id == game_id)
+    ticket: str | None = connection.scalar(query)
+    return ticket
+
+
 def losses(
     connection: Connection, game_ids: Iterable[str]
 ) -> tuple[dict[str, int], dict[str, str]]:
@@ -94,9 +111,17 @@ def note_progress(connection: Connection, card: Game) -> None:
     connection.execute(_UPDATE, {"game": card.id} | progress)
 
 
+def follow_fork(connection: Connection, game_id: str, fork_id: str, owner: str) -> None:
+    """When a card in play forks, its entry goes with the copy that has just been played."""
+    in_play = _UPDATE.where(entries.c.turns < ROUNDS)
+    connection.execute(in_play, {"game": game_id, "game_id": fork_id, "owner": owner})
+
+
 def note_losses(connection: Connection, lost: Mapping[str, int]) -> None:
-    """`lost` has the points lost to choices, by game."""
-    connection.execute(_UPDATE, [{"game": game, "lost": points} for game, points in lost.items()])
+    """`lost` is by game. They are written in order, so that two workers cannot deadlock."""
+    connection.execute(
+        _UPDATE, [{"game": game, "lost": points} for game, points in sorted(lost.items())]
+    )
 
 
 def take_up(connection: Connection, game_id: str, ticket: str) -> None:
@@ -109,13 +134,14 @@ def remove(connection: Connection, challenge_id: str, name: str) -> bool:
     return bool(connection.execute(entries.delete().where(this)).rowcount)
 
 
-def note_deleted(connection: Connection, game_id: str) -> None:
-    """Once a turn is scored the name stays taken, or deleting the game would buy a second try.
+def note_deleted(connection: Connection, game_id: str, *, had_begun: bool) -> None:
+    """Once a card has begun its name stays taken, or deleting the game would buy a second try.
 
     A challenge's standings are its organiser's to change. The daily game's lose the name.
     """
     this = entries.c.game_id == game_id
-    connection.execute(entries.delete().where(this, entries.c.turns == 0))
+    if not had_begun:
+        connection.execute(entries.delete().where(this))
     is_daily = sa.exists().where(
         challenges.c.id == entries.c.challenge, challenges.c.code.is_(None)
     )

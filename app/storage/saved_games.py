@@ -109,6 +109,9 @@ def save(connection: Connection, copy: Copy, cap: Cap, *, shown: bool = True) ->
     under_its_id = (
         copy if outcome == Outcome.SAVED else replace(copy, game=copy.game.with_id(game_id))
     )
+    if copy.game.challenge and outcome == Outcome.FORKED and not saved:
+        owner = browsers.shelf_of(connection, copy.owner)
+        entries.follow_fork(connection, copy.game.id, game_id, owner)
     unchanged = relation == Relation.SAME and saved and saved.game == under_its_id.game
     if unchanged or write(connection, under_its_id, saved):
         return Receipt(outcome, game_id)
@@ -160,7 +163,7 @@ def delete(connection: Connection, owner: str, game_id: str) -> None:
         saved = get(connection, game_id, lock=True)
         if saved and saved.owner == owner:
             update(connection, saved, marker)
-            entries.note_deleted(connection, game_id)
+            entries.note_deleted(connection, game_id, had_begun=saved.revision > 0)
             practice.forget(connection, game_id)
 
 

@@ -223,6 +223,7 @@ challenges = Table(
     Column("made_at", UTC_TIME, nullable=False),
     Column("closed", Boolean, nullable=False),
     Index("challenges_of_a_device", "organiser"),
+    Index("challenges_by_age", "made_at"),
 )
 
 # One row for each card in a challenge. The card itself is an ordinary row of `games`.

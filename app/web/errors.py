@@ -44,7 +44,7 @@ _ERRORS = {
 
 def init_app(app: Flask) -> None:
     app.register_error_handler(Refused, _refused)
-    app.register_error_handler(Unavailable, _out_of_reach)
+    app.register_error_handler(Unavailable, out_of_reach)
     app.register_error_handler(StillWorking, _still_working)
     app.register_error_handler(CSRFError, _bad_token)
     app.register_error_handler(HTTPException, http_error)
@@ -58,7 +58,7 @@ def show_refusals_on(blueprint: Blueprint, page: Callable[[Mode, Refused], str])
         try:
             return page(requested_mode(), refused), status
         except Unavailable as trouble:
-            return _out_of_reach(trouble)
+            return out_of_reach(trouble)
 
     @blueprint.errorhandler(Refused)
     def refused(refused: Refused) -> ResponseReturnValue:
@@ -74,7 +74,7 @@ def show_refusals_on(blueprint: Blueprint, page: Callable[[Mode, Refused], str])
     @blueprint.errorhandler(Unavailable)
     def unavailable(trouble: Unavailable) -> ResponseReturnValue:
         if request.method != "POST":
-            return _out_of_reach(trouble)
+            return out_of_reach(trouble)
         return answer(Refused("That did not go through. %(cause)s", cause=trouble.message), 503)
 
     @blueprint.errorhandler(StillWorking)
@@ -111,7 +111,7 @@ def _refused(refused: Refused) -> ResponseReturnValue:
     return error_page(status_of(refused), Message("That cannot be done"), refused.message)
 
 
-def _out_of_reach(trouble: Unavailable) -> ResponseReturnValue:
+def out_of_reach(trouble: Unavailable) -> ResponseReturnValue:
     """A shared game has no copy but the database's, so it waits for that."""
     mode = (request.view_args or {}).get("mode")
     page = render_template("party/away.html", mode=mode, cause=trouble.message)

@@ -4,6 +4,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from app import clock, coach
+from app.game.words import Message
 from app.records import person
 from app.records.merged_names import MergedNames
 from app.records.person import OwnGame
@@ -25,10 +26,17 @@ class Exercise(NamedTuple):
     was_missed: bool
 
 
-def latest(names: MergedNames, name: str, among: list[str] | None = None) -> list[OwnGame]:
-    """Without any whose dice this device may not see yet. `among` narrows them to those ids."""
+class Latest(NamedTuple):
+    games: list[OwnGame]
+    why_hidden: Message | None  # Set if any were left out.
+
+
+def latest(names: MergedNames, name: str, among: list[str] | None = None) -> Latest:
+    """A person's last games, or those with these ids, but for any whose dice are still hidden."""
     work = partial(person.own_games, names=names, name=name, among=among)
-    return [it for it in storage().database.read_long(work) if not spoilers.hides_dice(it.game)]
+    found = [(it, spoilers.why_hidden(it.game)) for it in storage().database.read_long(work)]
+    reasons = (why for _, why in found if why)
+    return Latest([it for it, why in found if not why], next(reasons, None))
 
 
 def reviewed(games: list[OwnGame]) -> list["Played"]:
@@ -44,7 +52,7 @@ def due_for_practice(names: MergedNames, name: str, games: list[OwnGame]) -> lis
     missed = {position for position, it in tries.items() if it.is_due(clock.today())}
     older = {it.game_id for it in missed} - {it.game.id for it in games}
     due = []
-    for played in reviewed([*games, *(latest(names, name, list(older)) if older else ())]):
+    for played in reviewed([*games, *(latest(names, name, list(older)).games if older else ())]):
         for step in played.review.costly:
             turn = played.review.turns[step.round - 1] + 1
             position = Position(played.game.id, turn, step.number)

@@ -46,6 +46,10 @@ def queue() -> Queue:
     return found
 
 
+def is_busy() -> bool:
+    return queue().running.locked()
+
+
 def prepare_solver(game: Game) -> None:
     """Start building the solver's table, if this game may want it."""
     if game.coach or any(seat.is_computer for seat in game.seats):

@@ -1,53 +1,79 @@
-"""Keeping a challenge's dice from anyone who has yet to play them."""
+"""Keeping a challenge's dice from those who have yet to play them, and its cards from others."""
 
+from contextlib import suppress
+from datetime import timedelta
 from functools import partial
 
 from sqlalchemy import Connection
 
+from app import clock
 from app.game.errors import NotYours
 from app.game.game import Game
 from app.game.words import Message
 from app.storage import challenges, entries
+from app.storage.copies import SavedGame
+from app.storage.faults import Unavailable
 from app.web.current import cookie
-from app.web.storage import storage
+from app.web.storage import play_timeout, storage
 
 NOT_YET = Message(
     "Everyone gets these same dice, so they show only once your own card is finished."
 )
 
+_IDLE_MINUTES = 10  # After these, a card's device may have died.
 
-def hides_dice(game: Game) -> bool:
-    """A device with no card may see them once nobody can start one."""
-    if not game.challenge:
-        return False
+
+def why_hidden(game: Game) -> Message | None:
+    """Why this device may not see the dice of this finished game, if it may not."""
     ticket, session_game = cookie.ticket(), cookie.own_game_id()
 
-    def hides(connection: Connection) -> bool:
-        if cards := entries.on_device(connection, game.challenge, ticket, session_game):
-            return not cards[0].finished
+    def why(connection: Connection) -> Message | None:
         challenge = challenges.get(connection, game.challenge)
-        return bool(challenge and challenge.is_open)
+        if not challenge or challenge.has_lapsed:
+            return None
+        if cards := entries.on_device(connection, challenge.id, ticket, session_game):
+            return None if cards[0].finished else _finish_first(cards[0].name)
+        return NOT_YET if challenge.is_open else None
 
-    return storage().database.read(hides)
+    return storage().database.read(why) if game.challenge and game.id != session_game else None
 
 
 def check_dice_may_show(game: Game) -> None:
-    if hides_dice(game):
-        raise NotYours(NOT_YET)
+    if why := why_hidden(game):
+        raise NotYours(why)
 
 
-def take_up(game: Game) -> None:
-    """Before a card is resumed. Nobody with a card in play may look into another device's."""
-    if game.over:
-        check_dice_may_show(game)
-    elif game.challenge:
-        storage().database.write(partial(_take_up, game=game, ticket=cookie.ticket()))
+def check_not_anothers(saved: SavedGame) -> None:
+    """A whole class may share one shelf, where nobody may resume or delete a card in use."""
+    game, ticket = saved.game, cookie.ticket()
+    if not (game and game.challenge) or game.over or game.id == cookie.own_game_id():
+        return
+    database = storage().database
+    if database.read(partial(entries.ticket_of, game_id=game.id)) in (None, ticket):
+        return
+    if clock.now() < saved.saved_at + timedelta(minutes=_IDLE_MINUTES):
+        raise NotYours(
+            "%(name)s is playing that card on another device. If that device has stopped working,"
+            " try again in %(minutes)s minutes.",
+            name=game.seats[0].name,
+            minutes=_IDLE_MINUTES,
+        )
+    own = database.read(partial(entries.on_device, challenge_id=game.challenge, ticket=ticket))
+    if unfinished := next((it for it in own if not it.finished), None):
+        raise NotYours(_finish_first(unfinished.name))
 
 
-def _take_up(connection: Connection, game: Game, ticket: str) -> None:
-    in_play = [
-        it for it in entries.on_device(connection, game.challenge, ticket) if not it.finished
-    ]
-    if in_play and game.id not in [it.game_id for it in in_play]:
-        raise NotYours(NOT_YET)
-    entries.take_up(connection, game.id, ticket)
+def take_up(card: Game) -> None:
+    """Note that this device has resumed or finished the card. Play never waits long for that."""
+    work = partial(entries.take_up, game_id=card.id, ticket=cookie.ticket())
+    database = storage().database
+    with suppress(Unavailable):
+        database.writers.run(partial(database.transact, work), play_timeout())
+
+
+def _finish_first(name: str) -> Message:
+    return Message(
+        "Everyone gets these same dice, and %(name)s is still playing on this device."
+        " Finish that card first.",
+        name=name,
+    )

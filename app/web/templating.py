@@ -18,6 +18,7 @@ from app.party.invitation import in_groups
 from app.settings import ROOT
 from app.web.forms import hidden_fields
 from app.web.language import initial
+from app.web.links import absolute
 from app.web.urls import link_to, path_to
 
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
@@ -43,6 +44,7 @@ def init_app(app: Flask) -> None:
         leaders=roll_off.leaders,
     )
     app.jinja_env.globals.update(
+        absolute=absolute,
         path_to=path_to,
         computer_name=computer_name,
         faces_at=faces_at,

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from app import coach
 from app.records import standings as standings_module
 from tests.support.same_dice import enter, faces, make_challenge, play_card, standings
 from tests.support.server import KEY
@@ -44,12 +45,14 @@ def test_everyone_gets_the_same_dice_and_equal_totals_share_a_place(visitor, pat
     total, so_far = ann.game.cards[0].total, cy.game.cards[0].total
     assert standings(visitor, path) == [("Ann", total, 13), ("Bob", total, 13), ("=Cy", so_far, 1)]
     assert visitor.page.says(".rank") == "1 1 3"
-    assert "You are 1st of 3 so far." in bob.page.says(".your-place")
+    assert "You are =1st of 3 so far." in bob.page.says(".your-place")
+    lost = round(coach.review_of(ann.game, 0).lost)
+    assert visitor.page.says('[data-entry="Ann"] small') == f"{lost} lost to choices"
     file = visitor.client.get(f"{path}/standings.csv").data.decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(file))) == [
-        ["place", "player", "total", "turns"],
-        *(["1", name, str(total), "13"] for name in ("Ann", "Bob")),
-        ["3", "'=Cy", str(so_far), "1"],
+        ["place", "player", "total", "turns", "lost_to_choices"],
+        *(["1", name, str(total), "13", str(lost)] for name in ("Ann", "Bob")),
+        ["3", "'=Cy", str(so_far), "1", ""],
     ]
     assert list(ann.shelf().values()) == ["finished"]
     assert str(total) in ann.open("/stats").says(".best-games")
@@ -57,19 +60,16 @@ def test_everyone_gets_the_same_dice_and_equal_totals_share_a_place(visitor, pat
 
 def test_afterwards_a_player_sees_perfect_the_losses_and_where_two_cards_part(path, device):
     ann, bob = device(), device()
-    card = play_card(ann, path, "Ann")
+    play_card(ann, path, "Ann")
     enter(bob, path, "Bob")
     bob.hurry(2)
     bob.roll()
     bob.roll()
     assert "Perfect" not in bob.open(path).says()
-    assert "choices cost" not in bob.page.says()
+    assert "lost to choices" not in bob.page.says()
     bob.open()
     bob.finish()
-    cost = float(ann.open(f"/games/{card}/review").each("data-cost")[0])
-    lost = int(ann.open(path).says('[data-entry="Ann"] small').split()[-1])
-    assert lost == pytest.approx(cost, abs=2)
-    shared = ann.page.select_one("#share")["data-text"].splitlines()
+    shared = ann.open(path).select_one("#share")["data-text"].splitlines()
     assert shared[:2] == ["Tactics challenge", f"Ann scored {ann.game.cards[0].total}!"]
     page = ann.open(ann.page.select_one('[data-entry="Bob"] a')["href"])
     assert "round 3, after roll 1" in page.says(".parting")
@@ -92,23 +92,28 @@ def test_people_play_one_after_another_on_one_device(visitor, path):
     ]
 
 
-def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(home, household, device):
+def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
+    home, household, device, later
+):
     ann, bob = household
     card = play_card(ann, path := make_challenge(ann), "Ann")
     halfway = enter(cy := device(home), path, "Cy").hook("address")
     cy.hurry(1)
-    pages = [f"/games/{card}/review", f"/games/{card}/retry/1/1", f"{path}/compare?with=Ann"]
+    pages = [f"/games/{card}/review", f"/games/{card}/retry/1/1", f"{path}/compare"]
     pages += [f"/practice/{card}/retry/1/1?name=Ann"]
 
     def sees_dice(visitor):
         shown = {visitor.open(it).status == 200 for it in pages}
+        shown |= {bool(visitor.open(f"/games/{card}").select("[data-cell]"))}
         shown |= {bool(visitor.open("/practice?name=Ann").select("[data-retry]"))}
         (seen,) = shown | {bool(visitor.open("/stats/player?name=Ann").select("[data-retry]"))}
         return seen
 
     assert (sees_dice(ann), sees_dice(bob), bob.resume(card).status) == (True, False, 403)
     enter(bob, path, "Bob")
+    later(minutes=11)
     assert (sees_dice(bob), bob.resume(halfway).status) == (False, 403)
+    assert "Bob is still playing" in bob.page.alert
     organise(ann, path, "close")
     assert not sees_dice(bob)
     assert device(home).open(pages[0]).status == 200
@@ -118,6 +123,33 @@ def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(home, house
     bob.open()
     bob.finish()
     assert sees_dice(bob)
+    later(days=31)
+    assert ann.open(pages[0]).status == 200
+
+
+def test_nobody_takes_or_deletes_a_card_that_another_device_is_playing(household, later):
+    ann, bob = household
+    card = enter(ann, path := make_challenge(ann), "Ann").hook("address")
+    ann.hurry(1)
+    bob.open("/")
+    assert [bob.resume(card).status, bob.delete(card).status] == [403, 403]
+    later(minutes=11)
+    assert bob.resume(card).hook("round") == "2"
+    bob.start()
+    ann.finish()
+    ann.start("Ann")
+    assert [it.open(f"/games/{card}/review").status for it in (ann, bob)] == [200, 403]
+    assert "Ann scored" in ann.open(path).says("#result")
+
+
+def test_an_entry_follows_its_card_when_that_forks(visitor, path, device):
+    link = visitor.open("/games/link").select_one("[data-shelf-link]")["href"]
+    (bob := device()).post(link, bob.open(link).fields())
+    enter(bob, path, "Bob")
+    bob.hurry(2)
+    visitor.post("/games/link/reset", visitor.open("/").fields())
+    assert bob.finish().select(".your-place")
+    assert standings(visitor, path) == [("Bob", bob.game.cards[0].total, 13)]
 
 
 def test_a_card_offers_and_takes_no_help(visitor, path):
@@ -148,9 +180,11 @@ def test_only_the_organiser_closes_removes_and_deletes(visitor, path, device):
     assert organise(visitor, path, "remove", name="ann").each("data-entry") == []
     organise(visitor, path, "open")
     assert enter(device(), path, "Ann").status == 200
+    assert "not in the standings" in ann.finish().says(".notice")
+    assert ann.open(f"/games/{ann.game.id}/review").status == 200
     assert "deleted" in organise(visitor, path, "delete").says(".notice")
     assert visitor.open(path).status == 404
-    assert ann.finish().hook("phase") == "over"
+    assert ann.open().hook("phase") == "over"
     assert "deleted it" in ann.open(ann.page.select_one(".again .primary")["href"]).alert
 
 
@@ -162,10 +196,11 @@ def test_each_refusal_names_its_cause_and_keeps_the_name(visitor, path, monkeypa
         ):
             assert (page.status, words in page.alert) == (404, True)
     assert (enter(visitor, path, " ").status, visitor.page.alert) == (422, "Enter a name.")
-    monkeypatch.setattr(standings_module, "MAX_ENTRIES", 1)
     enter(visitor, path, "Ann")
+    assert enter(visitor, path, "ann").select_one("#name")["value"] == "ann"
+    monkeypatch.setattr(standings_module, "MAX_ENTRIES", 1)
     assert "full" in enter(visitor, path, "Bob").alert
-    assert visitor.page.select_one("#name")["value"] == "Bob"
+    assert not visitor.page.select("#name")
     later(days=31)
     assert "closed" in enter(visitor, path, "Bob").alert
 
@@ -184,9 +219,10 @@ def test_throwing_a_card_away_buys_no_second_try(visitor, path):
     visitor.move("discard")
     enter(visitor, path, "Ann")
     visitor.hurry(1)
+    visitor.move("undo")
     visitor.move("discard")
     assert enter(visitor, path, "Ann").status == 409
-    assert visitor.page.each("data-entry") == ["Ann"]
+    assert visitor.page.says("[data-entry]") == "1 Ann gave up 0"
 
 
 def test_a_card_goes_on_while_the_database_is_away(household, outage):
@@ -206,14 +242,27 @@ def test_the_dice_outlast_a_change_of_key(path, device, make_app):
     enter(bob := device(rotated), path, "Bob")
     ann.hurry(3), bob.hurry(3)
     assert ann.game.turns == bob.game.turns
-    assert "closed" in enter(device(make_app(SECRET_KEY="n" * 32)), path, "Cy").alert
+    dropped = make_app(SECRET_KEY="n" * 32)
+    later_on = device(dropped)
+    assert "closed" in enter(later_on, path, "Cy").alert
+    later_on.client.set_cookie("tactics", bob.cookie)
+    later_on.open()
+    later_on.hurry(1)
+    assert [turns for *_, turns in standings(later_on, path)] == [3, 3]
 
 
 def test_a_full_server_starts_no_card(make_app, device):
     visitor = device(make_app(MAX_GAMES=1))
     enter(visitor, path := make_challenge(visitor), "Ann")
-    assert "limit" in enter(visitor, path, "Bob").alert
+    assert "no room" in enter(visitor, path, "Bob").alert
     assert visitor.page.each("data-entry") == ["Ann"]
+    assert "no room" in visitor.post("/challenges", visitor.page.fields()).alert
+
+
+def test_a_poll_does_not_wait_for_slow_work(app, visitor, path, device):
+    play_card(device(), path, "Ann")
+    with app.extensions["slow_work"].running:
+        assert "finished" in visitor.client.get(path, headers={"Prefer": "return=minimal"}).text
 
 
 def test_a_poll_gets_nothing_until_the_standings_change(visitor, path, device):

@@ -33,6 +33,7 @@ def test_a_streak_counts_days_in_a_row_under_merged_names(household, later):
     assert "Mum, play today to make it 2 in a row" in ann.open("/").says(".ways")
     enter(ann, "/daily", "Mom")
     later(days=1)
+    ann.open(ann.open("/daily").select_one("#in-play a")["href"])
     ann.finish()
     ann.rename("Mum", "Mom")
     assert ann.open("/daily").says("#streaks li") == "Mom has yet to play today 2"
@@ -65,3 +66,15 @@ def test_todays_card_comes_along_to_another_shelf_with_the_other_games(visitor, 
     link = visitor.open("/games/link").select_one("[data-shelf-link]")["href"]
     guest.post(link, guest.open(link).fields() | {"merge": merge})
     assert [name for name, *_ in standings(guest, "/daily")] == ["Ann", "Bob"][: 1 + bool(merge)]
+
+
+def test_two_cards_that_end_up_under_one_name_are_still_told_apart(household):
+    ann, jo = household
+    play_card(ann, "/daily", "Joanna")
+    enter(jo, "/daily", "Jo")
+    jo.move("roll")
+    jo.score(min(jo.page.offers, key=jo.page.offers.get))
+    jo.finish()
+    jo.rename("Jo", "Joanna")
+    page = jo.open(jo.open("/daily").select_one("[data-entry] a")["href"])
+    assert page.says("tfoot td").split() == [str(it.game.cards[0].total) for it in (jo, ann)]

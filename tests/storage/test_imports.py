@@ -162,7 +162,7 @@ def test_nobody_sees_a_part_of_an_import_and_a_fault_leaves_none(visitor, device
 
 def test_an_import_that_would_pass_the_cap_adds_nothing(make_app, device):
     visitor = device(make_app(MAX_GAMES=3))
-    assert ("limit of games" in bring_in(visitor, SCORES).alert, visitor.shelf()) == (True, {})
+    assert ("no room" in bring_in(visitor, SCORES).alert, visitor.shelf()) == (True, {})
 
 
 def test_another_shelf_cannot_take_an_import_back(visitor, device):

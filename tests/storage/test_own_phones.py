@@ -203,7 +203,7 @@ def test_at_the_cap_nothing_more_is_stored_and_that_is_said(make_app, device):
     host, guest, other = (device(app) for _ in range(3))
     gather(nearly_over(), host, guest)
     other.start()
-    assert "limit of games" in other.move("share").alert
+    assert "no room" in other.move("share").alert
     assert ["limit of 1" in page.says() for page in play_out(host, guest)] == [False, True]
 
 

@@ -61,7 +61,7 @@ def test_next_leads_through_five_and_then_stops(visitor):
         assert answer(visitor, address, right=nth % 2).says(".round") == f"{nth} of 5"
         address = visitor.page.select_one(".tray .primary")["href"]
     assert met == [it.partition("?")[0] for it in planned]
-    assert "That practice is done" in visitor.open(address).says(".notice")
+    assert "You got 3 of 5 right." in visitor.open(address).says(".notice")
 
 
 def test_a_missed_one_returns_however_many_games_have_followed(visitor, later, monkeypatch):

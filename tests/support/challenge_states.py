@@ -72,7 +72,7 @@ STATES = {
     "challenge-invited": invited,
     "challenge-card-over": having_played(),
     "challenge-finished": having_played("/"),
-    "challenge-compared": having_played(f"/compare?with={WIDE[0]}"),
+    "challenge-compared": having_played("/compare"),
     "daily-first": lambda phone: phone.page.goto("/daily"),
     "daily-finished": having_played("/", daily=True),
     "practice": shelved("/practice?name=Ann"),

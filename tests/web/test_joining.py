@@ -42,7 +42,7 @@ def test_a_code_typed_at_home_leads_to_the_seats_in_the_games_own_mode(visitor, 
 @pytest.mark.parametrize(
     ("path", "cause"),
     [
-        ("/join/ABCDEFGHJKMN", "No table has this code"),
+        ("/join/ABCDEFGHJKMN", "No game has this code"),
         ("/join?code=abcd-efg", "this has 7"),
         ("/join?code=", "this has 0"),
         ("/join/%00é", "this has 1"),

@@ -79,7 +79,7 @@ def test_only_a_joker_rule_that_was_chosen_comes_to_the_other_mode(visitor, joke
 
 def test_home_has_ways_into_the_computer_and_real_dice(visitor):
     visitor.start("Ann", "Bob", "Cy")
-    _back, _play_now, computer, _apart, real_dice, classic = visitor.open("/").select(".welcome a")
+    *_, computer, _apart, real_dice, classic = visitor.open("/").select(".welcome a")
     assert classic["href"] == "/play/classic"
     page = visitor.open(computer["href"])
     assert (typed(page), page.select_one("#rows [selected]")["value"]) == (["Ann", ""], "casual")

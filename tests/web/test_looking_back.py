@@ -9,7 +9,7 @@ from app.coach.review import review_game
 from app.game import changes
 from app.game.record import spell
 from app.game.seats import Kind, Seat
-from app.records import stats
+from app.records import person
 from tests.support.notation import all_but, everyone_plays, play, play_at_random, table, with_cards
 
 GAME = play_at_random(play(table(), "11111 66444 1s"), 5)
@@ -77,7 +77,7 @@ def test_a_computers_turns_are_marked_and_are_nobodys_mistakes(visitor):
 
 
 def test_a_persons_page_counts_their_own_turns_with_the_apps_dice(visitor, device, monkeypatch):
-    monkeypatch.setattr(stats, "OWN_GAMES", 2)
+    monkeypatch.setattr(person, "OWN_GAMES", 2)
     handed_over = play(table("Bob", "ann"), "12345 ls", "66666 1s")
     handed_over = play_at_random(handed_over.reseat([Seat("Bob"), Seat("ann", Kind.CASUAL)]), 1, 24)
     shelve(visitor, play_at_random(table(), 9))

@@ -16,11 +16,10 @@ from app.records import paper, same_games
 from app.records.importing.reading import Found
 from app.records.merged_names import MergedNames
 from app.records.paper import PaperGame
-from app.storage.cap import Cap
+from app.storage.cap import NO_ROOM, Cap
 from app.storage.database import Database
 from app.storage.schema import games, imports, seats
 
-NO_ROOM = Message("The server holds its limit of games, so nothing was added.")
 _OVERTAKEN = Message("Another import began meanwhile, so this one was stopped.")
 
 # One transaction's worth, for which a move may have to wait.

@@ -16,6 +16,7 @@ from app.game.game import ID_PATTERN, Game
 from app.game.modes import Mode
 from app.game.words import Message
 from app.storage import parties, saved_games
+from app.storage.cap import NO_ROOM
 from app.storage.copies import Copy
 from app.storage.faults import Unavailable
 from app.storage.saved_games import Outcome
@@ -23,7 +24,7 @@ from app.web import owner
 from app.web.current import cookie, session
 from app.web.current.base import ID_IN_AT, OUT_OF_DATE, At, CurrentGame, Gone, NoGame
 from app.web.current.session import SessionGame
-from app.web.current.shared import NO_LONGER_HERE, NO_ROOM, SharedGame, read_party
+from app.web.current.shared import NO_LONGER_HERE, SharedGame, read_party
 from app.web.storage import play_timeout, storage
 
 

@@ -14,6 +14,7 @@ from app.game.words import Message
 from app.party.party import NOT_AT_THE_TABLE
 from app.party.rights import Rights
 from app.storage import saved_games
+from app.storage.cap import NO_ROOM
 from app.storage.copies import Copy, Relation, SavedGame, compare
 from app.storage.faults import Unavailable
 from app.storage.saved_games import ON_THE_SHELF, Outcome, Receipt
@@ -21,7 +22,7 @@ from app.storage.stamps import stamp
 from app.web import owner
 from app.web.current import cookie
 from app.web.current.base import At, Check, CurrentGame, Gone, Move
-from app.web.current.shared import NO_ROOM, SharedGame, read_party
+from app.web.current.shared import SharedGame, read_party
 from app.web.storage import play_timeout, storage
 
 WENT_ON = Message("This game had already gone on. This is how it stands now.")

@@ -34,7 +34,6 @@ from app.web.current.base import (
 from app.web.storage import play_timeout, storage
 
 NO_LONGER_HERE = Message("That game is no longer on this device.")
-NO_ROOM = Message("The server holds its limit of games, so this one cannot be shared.")
 _OUT = Message("This device is no longer at that table: it was removed, or the sharing ended.")
 
 

@@ -19,6 +19,7 @@ from app.records import listing, paper
 from app.records.importing import files, imports, reading
 from app.records.importing.files import Row, Worksheet
 from app.storage import saved_games
+from app.storage.cap import NO_ROOM
 from app.storage.stamps import fork_id
 from app.web import owner, slow_work
 from app.web.errors import error_page, http_error, status_of
@@ -50,7 +51,7 @@ def add() -> ResponseReturnValue:
     def write(connection: Connection, game: paper.PaperGame, game_id: str) -> None:
         if not saved_games.get(connection, game_id):
             if not cap.has_room(connection):
-                raise Refused(imports.NO_ROOM)
+                raise Refused(NO_ROOM)
             paper.add(connection, mine, [(game, {"id": game_id})])
 
     try:

@@ -17,15 +17,14 @@ from flask import (
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 from werkzeug import Response
+from werkzeug.exceptions import HTTPException
 
 from app.game.errors import BadInput, NotYours, Refused
-from app.game.modes import CLASSIC
 from app.game.words import Message
 from app.party.invitation import read_code
 from app.records import spreadsheet
-from app.records.standings import CLOSED
 from app.storage import challenges, entries
-from app.web import dice, links
+from app.web import dice
 from app.web.current import cookie
 from app.web.errors import error_page, status_of
 from app.web.forms import NameForm
@@ -34,18 +33,27 @@ from app.web.storage import storage
 from app.web.views import same_dice
 from app.web.views.guests import unknown_code
 
+_MOST_LISTED = 100
+
 blueprint = Blueprint("challenges", __name__, url_prefix="/challenges")
 
 
 @blueprint.get("")
-def listed() -> str:
-    found = storage().database.read(partial(challenges.of_device, ticket=cookie.ticket()))
-    return render_template("challenge/list.html", challenges=found, mode=CLASSIC)
+def listed(refused: Refused | None = None) -> str:
+    found = storage().database.read(
+        partial(challenges.of_device, ticket=cookie.ticket(), most=_MOST_LISTED)
+    )
+    return render_template("challenge/list.html", challenges=found, refused=refused)
 
 
 @blueprint.post("")
 def make() -> Response:
-    work = partial(challenges.make, challenge_id=dice.new_challenge_id(), organiser=cookie.ticket())
+    work = partial(
+        challenges.make,
+        challenge_id=dice.new_challenge_id(),
+        organiser=cookie.ticket(),
+        cap=storage().cap,
+    )
     return redirect(link_to(storage().database.write(work)), 303)
 
 
@@ -60,77 +68,66 @@ def of_card(challenge_id: str) -> ResponseReturnValue:
 
 @blueprint.get("/<code>")
 def show(code: str, refused: Refused | None = None) -> Response:
-    view = _view(code)
-
-    def invitation() -> dict[str, object]:
-        picture = links.absolute(url_for("static", filename="icons/512.png"))
-        return {"link": links.for_other_phones(view.link()), "picture": picture}
-
-    return same_dice.standings_page("challenge/challenge.html", view, refused, invitation)
+    return same_dice.standings_page("challenge/challenge.html", _view(code), refused)
 
 
 @blueprint.post("/<code>")
-def enter(code: str) -> ResponseReturnValue:
-    view = _view(code)
-    try:
-        if not view.is_open:
-            raise Refused(CLOSED)
-        return same_dice.enter(lambda _: view.challenge)
-    except Refused as refused:
-        return show(code, refused), status_of(refused)
+def enter(code: str) -> Response:
+    return same_dice.enter(_view(code))
 
 
 @blueprint.get("/<code>/compare")
-def compare(code: str) -> ResponseReturnValue:
-    try:
-        return same_dice.comparison_page(_view(code))
-    except Refused as refused:
-        return show(code, refused), status_of(refused)
+def compare(code: str) -> str:
+    return same_dice.comparison_page(_view(code))
 
 
 @blueprint.get("/<code>/standings.csv")
 def csv(code: str) -> Response:
-    data = spreadsheet.of_standings(_view(code).standings, request.args.get("separator", ","))
+    view, separator = _view(code).with_figures(may_wait=True), request.args.get("separator", ",")
+    data = spreadsheet.of_standings(view.standings, separator, with_losses=view.shows_losses)
     name = "tactics-standings.csv"
     return send_file(io.BytesIO(data), "text/csv", as_attachment=True, download_name=name)
 
 
 @blueprint.post("/<code>/close")
-def close(code: str) -> ResponseReturnValue:
+def close(code: str) -> Response:
     return _organise(code, partial(challenges.set_closed, closed=True))
 
 
 @blueprint.post("/<code>/open")
-def reopen(code: str) -> ResponseReturnValue:
+def reopen(code: str) -> Response:
     return _organise(code, partial(challenges.set_closed, closed=False))
 
 
 @blueprint.post("/<code>/remove")
-def remove(code: str) -> ResponseReturnValue:
+def remove(code: str) -> Response:
     form = NameForm()
 
     def work(connection: Connection, challenge_id: str) -> None:
         if not entries.remove(connection, challenge_id, name := form.read_name()):
             raise BadInput("Nobody called %(name)s is in this challenge.", name=name)
 
-    return _organise(code, work)
+    return _organise(code, work, then=url_for(".show", code=code, removed=1))
 
 
 @blueprint.post("/<code>/delete")
-def delete(code: str) -> ResponseReturnValue:
+def delete(code: str) -> Response:
     return _organise(code, challenges.delete, then=url_for(".listed", deleted=1))
 
 
-def _organise(
-    code: str, work: Callable[[Connection, str], None], then: str = ""
-) -> ResponseReturnValue:
-    view = _view(code)
+@blueprint.errorhandler(Refused)
+def _show_refusal(refused: Refused) -> ResponseReturnValue:
     try:
-        if not view.is_organiser:
-            raise NotYours("Only the device that made this challenge can do that.")
-        storage().database.write(lambda connection: work(connection, view.challenge.id))
-    except Refused as refused:
-        return show(code, refused), status_of(refused)
+        code = (request.view_args or {}).get("code")
+        return show(code, refused) if code else listed(refused), status_of(refused)
+    except HTTPException as unknown:  # The challenge has been deleted just now.
+        return unknown
+
+
+def _organise(code: str, work: Callable[[Connection, str], None], then: str = "") -> Response:
+    if not (view := _view(code)).is_organiser:
+        raise NotYours("Only the device that made this challenge can do that.")
+    storage().database.write(lambda connection: work(connection, view.challenge.id))
     return redirect(then or view.link(), 303)
 
 

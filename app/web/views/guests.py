@@ -12,7 +12,7 @@ from app.party.devices import Device
 from app.party.invitation import CODE_LENGTH, read_code
 from app.party.party import Party
 from app.storage import challenges, parties
-from app.web import current, links
+from app.web import current
 from app.web.current.base import Gone
 from app.web.current.shared import NO_LONGER_HERE, SharedGame
 from app.web.errors import status_of
@@ -91,7 +91,6 @@ def _seats_page(invited: SharedGame, refused: Refused | None = None) -> str:
         party=invited.party,
         device=invited.device,
         fields=hidden_fields(invited),
-        picture=links.absolute(url_for("static", filename="icons/512.png")),
         refused=refused,
     )
 

@@ -54,13 +54,14 @@ def _same_dice(deadline: float) -> SameDice:
     ticket, browser, has_shelf = cookie.ticket(), owner.browser(), owner.may_open_shelf()
 
     def read(connection: Connection) -> SameDice:
-        recent = tuple(it for it in challenges.of_device(connection, ticket) if not it.has_lapsed)
+        recent = tuple(
+            it for it in challenges.of_device(connection, ticket, most=2) if not it.has_lapsed
+        )
         if not (has_shelf and (name := daily.last_name_on(connection, ticket))):
             return SameDice(recent)
         names = MergedNames.of(connection, browsers.shelf_of(connection, browser))
-        return SameDice(
-            recent, *daily.streaks(daily.results(connection, names, name), clock.today())[:1]
-        )
+        streaks = daily.streaks(daily.results(connection, names, name), clock.today())
+        return SameDice(recent, streaks[0] if streaks else None)
 
     if cookie.is_known():
         with suppress(Unavailable):

@@ -83,7 +83,11 @@ def resume(game_id: str) -> ResponseReturnValue:
             abort(404)
         if saved.party:
             raise NotYours(FINAL)
-        spoilers.take_up(game := readable(saved))
+        spoilers.check_not_anothers(saved)
+        if (game := readable(saved)).over:
+            spoilers.check_dice_may_show(game)
+        elif game.challenge:
+            spoilers.take_up(game)
         return to_page(current.resume(game))
     except Refused as refused:
         return games(refused), status_of(refused)
@@ -95,8 +99,9 @@ def delete(game_id: str) -> ResponseReturnValue:
     is_own, mine, latest = game_id == _own_id(), owner.key(), current.peek()
     try:
         if not _delete_from_party(game_id, mine):
-            if latest_copy(game_id).owner != mine:
+            if (saved := latest_copy(game_id)).owner != mine:
                 abort(404)
+            spoilers.check_not_anothers(saved)
             state = request.form.get("state")
             storage().database.write(partial(_delete, mine=mine, game_id=game_id, shown=state))
     except Refused as refused:

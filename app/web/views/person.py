@@ -24,7 +24,7 @@ def show() -> str:
     name = names.counts_as(read_name(request.args.get("name", "")))
     totals = read_long(partial(person.totals_over_time, names=names, name=name))
     boxes = read_long(partial(person.box_averages, names=names, name=name))
-    found = own_games.latest(names, name)
+    found, why_hidden = own_games.latest(names, name)
     played = own_games.reviewed(found)
     perfect = None
     if boxes:
@@ -41,6 +41,7 @@ def show() -> str:
         boxes=boxes,
         perfect=perfect,
         played=played,
+        why_hidden=why_hidden,
         dates=[it.date for it in found],
         weakness=weakness,
         addresses=weakness and addresses_of(weakness.played.game.id),

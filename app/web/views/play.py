@@ -1,5 +1,7 @@
 """The table and its moves."""
 
+from dataclasses import replace
+
 from flask import abort, request
 from werkzeug import Response
 
@@ -9,16 +11,16 @@ from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import Kind
 from app.party.rights import Rights
-from app.web import current, slow_work
+from app.web import current, slow_work, spoilers
 from app.web.current.base import Gone, NoGame
 from app.web.current.session import DELETED
-from app.web.dice import dice_source
+from app.web.dice import can_deal, dice_source
 from app.web.forms import HoldForm, RollForm, ScoreForm
 from app.web.play_view import PlayView
 from app.web.polls import answers_polls
 from app.web.table_page import accepted, render, slip, table_page
 from app.web.urls import to_page
-from app.web.views.game_pages import game_blueprint, make_move
+from app.web.views.game_pages import apply_move, game_blueprint, make_move
 from app.web.views.lobby import lobby_page
 
 blueprint = game_blueprint("play")
@@ -53,6 +55,8 @@ def roll(mode: Mode) -> Response:
     def move(game: Game) -> Game:
         if form.faces.data or game.dice_are_entered:
             return game.enter(form.read_faces(game))
+        if game.challenge and not can_deal(game.challenge):
+            game = replace(game, challenge="")  # With other dice, it no longer counts there.
         if not game.computer_to_play:
             return game.roll(dice_source(game.challenge), form.held)
         if game.player.kind == Kind.PERFECT:
@@ -69,7 +73,12 @@ def hold(mode: Mode) -> Response:
 
 @blueprint.post("/score")
 def score(mode: Mode) -> Response:
-    return make_move(mode, lambda game: game.for_person().score(ScoreForm().checked().box.data))
+    def move(game: Game) -> Game:
+        return game.for_person().score(ScoreForm().checked().box.data)
+
+    if (playing := apply_move(mode, move)).game.is_handed_in:
+        spoilers.take_up(playing.game)
+    return accepted(playing)
 
 
 @blueprint.post("/undo")

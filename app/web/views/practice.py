@@ -1,6 +1,7 @@
 """Practice: a person's own costly choices, one after another."""
 
 from functools import partial
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from flask import abort, redirect, request, url_for
@@ -8,6 +9,7 @@ from flask.typing import ResponseReturnValue
 
 from app import clock
 from app.game.names import read_name
+from app.game.words import Message
 from app.records.merged_names import MergedNames
 from app.storage import practice
 from app.storage.practice import Position, Try
@@ -23,10 +25,28 @@ _POSITION = f"/practice/<id:game_id>{RETRY}"
 blueprint = shelf_blueprint("practice")
 
 
+class Progress(NamedTuple):
+    """How far a practice has got. It travels in the address."""
+
+    name: str
+    nth: int  # The position that is being played, from 1.
+    right: int  # How many of those before it were solved.
+
+    @classmethod
+    def of_request(cls) -> "Progress":
+        nth = min(max(request.args.get("nth", 1, int), 1), PRACTICE_LENGTH)
+        right = min(max(request.args.get("right", 0, int), 0), nth)
+        return cls(read_name(request.args.get("name", "")), nth, right)
+
+    def address(self, position: Position) -> str:
+        return url_for(".exercise", **position._asdict(), **self._asdict())
+
+
 @blueprint.get("/practice")
 def show() -> str:
-    name, due = _due()
-    return render("practice", name=name, due=due)
+    progress = Progress.of_request()
+    due, why_hidden = _due(progress.name)
+    return render("practice", name=progress.name, progress=progress, due=due, why_hidden=why_hidden)
 
 
 @blueprint.get(_POSITION)
@@ -37,16 +57,13 @@ def exercise(game_id: str, turn: int, roll: int) -> ResponseReturnValue:
 @blueprint.post(_POSITION)
 def answer(game_id: str, turn: int, roll: int) -> ResponseReturnValue:
     """Note how it went, and lead to the page that says so."""
-    tried = _attempt(position := Position(game_id, turn, roll))
-    if not tried.verdict:
+    here = Progress.of_request().address(position := Position(game_id, turn, roll))
+    if not (tried := _attempt(position)).verdict:
         return _page(position, tried)
-    result = Try(clock.today(), solved=tried.verdict.grade == "best")
+    result = Try(clock.today(), solved=tried.is_right)
     storage().database.write(partial(practice.note_try, position=position, new=result))
-    box, held = request.form.get("box"), request.form.get("roll")
-    # Not by url_for, in which `roll` is the number in the path.
-    return redirect(
-        f"{_address(position, _nth())}&{urlencode({'box': box} if box else {'roll': held})}", 303
-    )
+    move = {field: request.form[field] for field in ("box", "roll") if field in request.form}
+    return redirect(f"{here}&{urlencode(move)}", 303)
 
 
 def _attempt(position: Position) -> Attempt:
@@ -56,29 +73,22 @@ def _attempt(position: Position) -> Attempt:
 
 
 def _page(position: Position, tried: Attempt) -> ResponseReturnValue:
-    (name, due), nth = _due(), _nth()
-    to_come = [it.position for it in due if it.position != position][: PRACTICE_LENGTH - nth]
+    now = Progress.of_request()
+    due, _ = _due(now.name)
+    to_come = [it.position for it in due if it.position != position][: PRACTICE_LENGTH - now.nth]
+    after = now._replace(right=now.right + tried.is_right)
     return retry_page(
         tried,
         "coach/practice.html",
-        name=name,
-        nth=nth,
-        length=nth + len(to_come),
-        here=_address(position, nth),
-        next=to_come and _address(to_come[0], nth + 1),
+        progress=after,
+        length=now.nth + len(to_come),
+        here=now.address(position),
+        next=to_come and after._replace(nth=now.nth + 1).address(to_come[0]),
     )
 
 
-def _due() -> tuple[str, list[Exercise]]:
+def _due(name: str) -> tuple[list[Exercise], Message | None]:
+    """The positions that are due, and why some games were left out, if any were."""
     names = read(MergedNames.of)
-    name = names.counts_as(read_name(request.args.get("name", "")))
-    return name, own_games.due_for_practice(names, name, own_games.latest(names, name))
-
-
-def _nth() -> int:
-    """Which of this practice's positions it is, from 1."""
-    return min(max(request.args.get("nth", 1, int), 1), PRACTICE_LENGTH)
-
-
-def _address(position: Position, nth: int) -> str:
-    return url_for(".exercise", **position._asdict(), name=request.args.get("name"), nth=nth)
+    games, why_hidden = own_games.latest(names, name := names.counts_as(name))
+    return own_games.due_for_practice(names, name, games), why_hidden

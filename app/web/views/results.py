@@ -42,7 +42,7 @@ def show(game_id: str, refused: Refused | None = None) -> str:
     game = _game(saved)
     earlier = read(partial(stats.earlier_games, game=game)) if game.alone and is_ours else None
     values |= {"view": GameView(game), "game": game, "mode": game.mode, "earlier": earlier}
-    return render_template("history/results.html", **values)
+    return render_template("history/results.html", why_hidden=spoilers.why_hidden(game), **values)
 
 
 @blueprint.post("/games/<id:game_id>/date")

@@ -90,6 +90,10 @@ class Attempt(NamedTuple):
     verdict: "Verdict | None"  # If they name a move.
     refused: Refused | None
 
+    @property
+    def is_right(self) -> bool:
+        return bool(self.verdict and self.verdict.grade == "best")
+
 
 def attempt(game: Game, turn: int, roll: int) -> Attempt:
     if game.real_dice or turn > len(game.turns) or roll > len(game.turns[turn - 1].rolls):

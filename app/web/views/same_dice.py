@@ -13,72 +13,69 @@ from app.game import challenge
 from app.game.errors import BadInput, NotYours, Refused
 from app.game.game import Game
 from app.game.modes import CLASSIC
-from app.game.names import name_key
 from app.game.seats import Seat
 from app.records import standings
-from app.storage import saved_games
-from app.storage.challenges import Challenge
-from app.web import current, lobby_cookie, owner, slow_work, spoilers
+from app.storage import challenges, saved_games
+from app.web import current, dice, lobby_cookie, owner, slow_work, spoilers
+from app.web.challenge_figures import perfect_card
 from app.web.current import cookie
 from app.web.forms import NameForm
 from app.web.game_view import GameView
-from app.web.standings_view import StandingsView, perfect_card
+from app.web.standings_view import StandingsView
 from app.web.storage import storage
-from app.web.urls import to_page
+from app.web.table_page import accepted
 
 
 def standings_page(
     template: str,
     view: StandingsView,
     refused: Refused | None,
-    more: Callable[[], dict[str, object]],
+    more: Callable[[], dict[str, object]] = dict,
 ) -> Response:
-    """The script polls it by ETag, and gets only the parts that can change."""
-    view.add_the_coachs_figures()
+    """The script polls it by ETag, and gets only the parts that can change.
+
+    `more` gives the template's further values, and is not called for a poll that gets 304.
+    """
+    is_a_poll = request.headers.get("Prefer") == "return=minimal"
+    view = view.with_figures(may_wait=not is_a_poll)
     if not refused and request.if_none_match.contains_weak(view.version):
         return Response(status=304)
-    is_a_poll = request.headers.get("Prefer") == "return=minimal"
-    page = render_template(
-        template,
-        view=view,
-        mode=CLASSIC,
-        is_a_poll=is_a_poll,
-        own=current.own(),
-        refused=refused,
-        **more(),
-    )
-    response = make_response(page)
+    values = {"view": view, "is_a_poll": is_a_poll, "own": current.own(), "refused": refused}
+    response = make_response(render_template(template, mode=CLASSIC, **values, **more()))
     response.set_etag(view.version)
     return response
 
 
-def enter(find: Callable[[Connection], Challenge]) -> Response:
+def enter(view: StandingsView) -> Response:
     """Start a card under the posted name, as the session's game."""
-    name, browser, ticket, cap = (
-        NameForm().read_name(),
-        owner.browser(),
-        cookie.ticket(),
-        storage().cap,
-    )
+    if not view.challenge.is_open:
+        raise Refused(view.standings.why_no_entry or standings.CLOSED)
+    name, day = NameForm().read_name(), view.challenge.day
+    entrant = {"name": name, "browser": owner.browser(), "ticket": cookie.ticket()}
+    challenge_id, cap = view.challenge.id or dice.new_challenge_id(), storage().cap
+
+    def work(connection: Connection) -> Game:
+        made = challenges.make_daily(connection, day, challenge_id) if day else view.challenge
+        return standings.enter(connection, made.id, cap=cap, **entrant)
+
     owner.keep_cookies()
-    card = storage().database.write(
-        lambda it: standings.enter(it, find(it).id, name, browser, ticket, cap)
-    )
+    card = storage().database.write(work)
     lobby_cookie.remember(card.seats, roll_off=lobby_cookie.recall().roll_off)
     coach.build_ahead(challenge.JOKER)
-    return to_page(current.resume(card))
+    return accepted(current.resume(card))
 
 
 def comparison_page(view: StandingsView) -> str:
-    """Two finished cards. `name` is this device's unless given, and `with` is Perfect's."""
+    """Two finished cards. `one` is this device's unless it is given, and `with` is Perfect's."""
     if not view.result:
         raise NotYours(spoilers.NOT_YET)
-    one = _card_of(view, request.args.get("name") or view.result.name)
-    other = _card_of(view, request.args.get("with", ""))
+    handles = request.args.get("one") or view.result.handle, request.args.get("with", "")
+    one, other = (_card_of(view, handle) for handle in handles)
     both = challenge.side_by_side(one, other)
     return render_template(
         "challenge/compare.html",
         standings=view,
+        handles=handles,
         view=GameView(both),
         game=both,
         mode=CLASSIC,
@@ -86,13 +83,13 @@ def comparison_page(view: StandingsView) -> str:
     )
 
 
-def _card_of(view: StandingsView, name: str) -> Game:
-    if not name:
+def _card_of(view: StandingsView, handle: str) -> Game:
+    if not handle:
         slow_work.await_solver(challenge.JOKER)
         if card := perfect_card(view.challenge.id):
             return card
-    for entry in view.standings.entries:
-        if name_key(entry.name) == name_key(name) and entry.can_be_compared:
+    for entry in view.entries:
+        if entry.handle == handle and entry.can_be_compared:
             saved = storage().database.read(partial(saved_games.get, game_id=entry.game_id))
             if saved and saved.game:
                 return replace(saved.game, seats=(Seat(entry.name),))

@@ -136,6 +136,7 @@ def _add_challenges() -> None:
         sa.Column("closed", sa.Boolean, nullable=False),
     )
     op.create_index("challenges_of_a_device", "challenges", ["organiser"])
+    op.create_index("challenges_by_age", "challenges", ["made_at"])
     op.create_table(
         "entries",
         sa.Column("game_id", sa.Text, primary_key=True),
