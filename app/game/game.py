@@ -157,7 +157,7 @@ class Game:
         turn = self._last_persons_turn()
         if turn is None or self.rolls:
             raise IllegalMove(
-                "Nothing to undo: only a person's score, and only until the next roll."
+                "There is nothing to undo. A score can be undone only until the next roll."
             )
         return self.edited(
             turns=self.turns[:turn], rolls=self.turns[turn].rolls, order=self.order[: turn + 1]
@@ -294,13 +294,13 @@ class Game:
     def for_person(self) -> "Game":
         """This game, if it is a person who may move in it."""
         if self.computer_to_play:
-            raise IllegalMove("The computer has this seat. Let it play, or take the seat back.")
+            raise IllegalMove("It is the computer’s turn. Let it play first.")
         return self
 
     def check_real_dice(self) -> None:
         self.check_in_play()
         if not self.dice_are_entered:
-            raise IllegalMove("The app rolls these dice, so faces cannot be entered.")
+            raise IllegalMove("These are not real dice, so there is nothing to enter. Tap Roll.")
 
     # How the game stands.
 

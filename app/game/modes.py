@@ -21,6 +21,7 @@ LABELS: dict[Box, str] = {
     Box.FIVE_KIND: Message("5 of a Kind"),
     Box.CHANCE: Message("Chance"),
 }
+_CLASSIC_LABELS = LABELS | {Box.ONES: Message("Aces"), Box.FIVE_KIND: Message("Yahtzee")}
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Mode:
     max_seats: int
     always_roll_off: bool
     joker: Joker
-    labels: Mapping[Box, str] = field(hash=False)
+    box_names: Mapping[Box, str] = field(hash=False)  # For sentences.
+    labels: Mapping[Box, str] = field(hash=False)  # For the card.
 
     @property
     def no_more_seats(self) -> Message:
@@ -47,6 +49,7 @@ TACTICS = Mode(
     max_seats=6,
     always_roll_off=False,
     joker=JOKERS["none"],
+    box_names=LABELS,
     labels=LABELS | {Box.FIVE_KIND: Message("Tactics (5 of a Kind)")},
 )
 CLASSIC = Mode(
@@ -56,6 +59,7 @@ CLASSIC = Mode(
     max_seats=12,  # The most whose game is sure to fit in a cookie.
     always_roll_off=True,
     joker=JOKERS["upper_first"],
-    labels=LABELS | {Box.ONES: Message("Aces"), Box.FIVE_KIND: Message("Yahtzee")},
+    box_names=_CLASSIC_LABELS,
+    labels=_CLASSIC_LABELS,
 )
 MODES = {mode.id: mode for mode in (TACTICS, CLASSIC)}

@@ -39,7 +39,7 @@ def read_name(text: str) -> str:
             most=MAX_NAME,
         )
     if _CONTROL.search(name):
-        raise BadInput("This name holds a control character, such as a tab. Type it again.")
+        raise BadInput("This name has a hidden character in it, such as a tab. Type it again.")
     if not any(map(_visible, name)):
         raise BadInput("A name needs at least one visible character.")
     return name

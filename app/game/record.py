@@ -20,7 +20,9 @@ from app.game.turn import HELD, MAX_ROLLS, Roll, Turn, rerolled_dice, whole_roll
 from app.game.words import Message
 
 VERSION = 3
-UNREADABLE = Message("This game's record is damaged, or from a newer version of Tactics.")
+UNREADABLE = Message(
+    "This game cannot be opened. It is damaged, or from a newer version of Tactics."
+)
 
 _CODES = ("1s", "2s", "3s", "4s", "5s", "6s", "3k", "4k", "fh", "ss", "ls", "5k", "ch")
 _CODE_OF_BOX = {box: code.encode() for box, code in zip(BOXES, _CODES, strict=True)}

@@ -132,7 +132,7 @@ def _check_other_entries(game: Game, seat: int, turns: tuple[Turn, ...]) -> None
             raise IllegalMove(
                 "Then the five alike in %(box)s could not have scored %(points)s there."
                 " Change that entry first.",
-                box=game.mode.labels[new.box],
+                box=game.mode.box_names[new.box],
                 points=was,
             )
         card = card.fill(new.dice, new.box)
@@ -154,7 +154,7 @@ def _stand_in(game: Game, card: Card, box: Box, points: int) -> Dice:
         raise IllegalMove(
             "No roll scores %(points)s in %(box)s. It can take %(possible)s.",
             points=points,
-            box=game.mode.labels[box],
+            box=game.mode.box_names[box],
             possible=_in_short(sorted(rolls)),
         )
     return rolls[points]

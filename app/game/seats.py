@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from app.game.errors import BadInput
 from app.game.modes import Mode
-from app.game.names import name_key, read_name, tidy
+from app.game.names import NO_NAME, name_key, read_name, tidy
 from app.game.words import Message
 
 
@@ -97,14 +97,10 @@ def read_seats(
 def check_table(mode: Mode, seats: Sequence[Seat], left: Container[int] = ()) -> None:
     if seats and all(seat.is_computer or number in left for number, seat in enumerate(seats)):
         raise BadInput("A game needs at least one person, and each person needs a name.")
-    if not mode.min_seats <= len(seats) <= mode.max_seats:
-        raise BadInput(
-            "%(mode)s needs %(least)s to %(most)s players. You named %(named)s.",
-            mode=mode.name,
-            least=mode.min_seats,
-            most=mode.max_seats,
-            named=len(seats),
-        )
+    if len(seats) < mode.min_seats:
+        raise BadInput(Message("Type at least two names.") if mode.min_seats > 1 else NO_NAME)
+    if len(seats) > mode.max_seats:
+        raise BadInput(mode.no_more_seats)
 
 
 def seat_named(seats: Sequence[Seat], name: str) -> int | None:

@@ -104,7 +104,7 @@ class Party:
             return self
         if len(self.devices) >= MAX_DEVICES:
             raise IllegalMove(
-                "This table has %(most)s devices, and takes no more. The host can remove one.",
+                "This game is full, with %(most)s devices. Ask the host to remove one.",
                 most=MAX_DEVICES,
             )
         return self._changed("devices", devices=(*self.devices, device))
@@ -409,7 +409,7 @@ class Party:
 
     def _other(self, device: Device, ticket: str) -> Device:
         if not (other := self.device(ticket)) or other == device:
-            raise IllegalMove("No other device like that is at this table.")
+            raise IllegalMove("That device is no longer in this game.")
         return other
 
     def _taken_over(self, seats: tuple[int, ...], by: Device) -> News:

@@ -66,7 +66,7 @@ class Rights(NamedTuple):
 
     def check_plays(self) -> None:
         if not self.plays:
-            raise NotYours("This device only watches. Take a seat to play.")
+            raise NotYours("You are watching. Take a seat to play.")
 
     def check_edits(self) -> None:
         self.check_plays()
@@ -86,7 +86,7 @@ class Rights(NamedTuple):
         if not self.game.can_undo:
             self.check_turn()
         elif not self.undoes:
-            raise NotYours("Only whoever scored can undo it.")
+            raise NotYours("Only the player who scored can undo it.")
 
     def check_seat(self, seat: int) -> None:
         self.check_edits()

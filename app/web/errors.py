@@ -25,7 +25,7 @@ _STATUSES = {
     NotYours: 403,
     NotAtTheTable: 403,
 }
-_NO_TOKEN = Message("The form’s security token failed. Allow cookies, then try again.")
+_NO_TOKEN = Message("This page is too old, or cookies are blocked. Allow cookies, and try again.")
 _UNREAD = Message("The request could not be read, so nothing changed.")
 _ERRORS = {
     400: (Message("That did not make sense"), _UNREAD),

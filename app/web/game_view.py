@@ -13,7 +13,7 @@ from app.game.modes import Mode
 from app.game.scoring import Box, Points, five_alike, five_kind_bonus
 from app.game.words import Message
 from app.web import catalogues
-from app.web.language import initial, isolated, say, without_aside
+from app.web.language import initial, isolated, say
 
 Cell = tuple[str, int, int | None]
 """Of the sheet: its name, its seat, and what is written in it."""
@@ -36,7 +36,7 @@ class Label(NamedTuple):
 
     on_card: Markup
     on_sheet: Markup
-    short: str  # Its name alone, without any part in brackets.
+    short: str  # Its name in a sentence.
 
 
 class Die(NamedTuple):
@@ -140,7 +140,7 @@ def _labels(mode: Mode, _language: str) -> dict[Box, Label]:
         get_template_attribute("parts/box.html", it) for it in ("on_card", "on_sheet")
     )
     return {
-        box: Label(on_card(label, box), on_sheet(label, box), without_aside(say(label)))
+        box: Label(on_card(label, box), on_sheet(label, box), say(mode.box_names[box]))
         for box, label in mode.labels.items()
     }
 

@@ -70,8 +70,8 @@ class PlayView(GameView):
 
     @property
     def saves_are_at_risk(self) -> bool:
-        """Whether a waiting save is held up by more than a slow moment."""
-        return bool(storage().fault) or storage().outbox.may_lose_saves
+        """Whether a save that the database has not taken could not be written to disk either."""
+        return storage().outbox.may_lose_saves
 
     @property
     def last_change(self) -> str:

@@ -13,6 +13,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+_HAVE_SECRET_ADDRESSES = {"shelf_link", "guests", "challenges"}
 
 
 def init_app(app: Flask) -> None:
@@ -37,6 +38,9 @@ def _refuse_large_bodies() -> None:
 
 
 def _add_headers(response: Response) -> Response:
+    if request.blueprint in _HAVE_SECRET_ADDRESSES:
+        # Otherwise the request for each style and script would put the secret in a proxy's log.
+        response.headers["Referrer-Policy"] = "strict-origin"
     for name, value in _HEADERS.items():
         response.headers.setdefault(name, value)
     if request.endpoint not in ("static", "stylesheet") or response.status_code >= 400:

@@ -11,7 +11,7 @@ from app.game import roll_off, scorepad, scoring
 from app.game.dice import FACES, POSITIONS, digits, faces_at
 from app.game.game import ROUNDS
 from app.game.guide import GUIDES
-from app.game.modes import LABELS, MODES
+from app.game.modes import MODES
 from app.game.seats import LEVELS, computer_name, worded
 from app.game.turn import MAX_ROLLS
 from app.party.invitation import in_groups
@@ -59,7 +59,6 @@ def init_app(app: Flask) -> None:
         FIXED_POINTS=scoring.FIXED_POINTS,
         GUIDES=GUIDES,
         JOKERS=scoring.JOKERS,
-        LABELS=LABELS,
         LEVELS=LEVELS,
         LOWER=scoring.LOWER,
         MAX_ROLLS=MAX_ROLLS,

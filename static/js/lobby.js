@@ -32,13 +32,12 @@ function number(row, index) {
 	const field = nameOf(row);
 	row.className = renumber(row.className);
 	field.id = renumber(field.id);
-	field.placeholder = renumber(field.placeholder);
 	for (const control of all("[aria-label]", row)) {
 		control.setAttribute("aria-label", renumber(control.getAttribute("aria-label")));
 	}
 	const name = field.value.trim() || (isBlank(row) ? "" : field.placeholder);
 	one(".badge", row).textContent = [...name][0] ?? "";
-	return new Option(name || field.placeholder, index + 1, false, row === starter);
+	return new Option(name || field.getAttribute("aria-label"), index + 1, false, row === starter);
 }
 
 // Brings all that depends on the rows and the options up to date.
@@ -51,7 +50,7 @@ function refresh() {
 	}
 	const noRoom = isFull() && !rows().some(isBlank);
 	one("#earlier").hidden = noRoom || !one("#earlier button:not([hidden])");
-	const said = all("[data-on]").map((choice) => choice.dataset[choice.checked ? "on" : "off"]);
+	const said = all("[data-on]").map((choice) => choice.checked && choice.dataset.on);
 	one("#chosen").textContent = said.filter(Boolean).join(" · ");
 }
 

@@ -47,7 +47,7 @@ def test_rows_are_added_moved_and_removed_and_the_starter_goes_with_its_row(phon
     press(phone, "Move player 3 up")
     press(phone, "Remove player 1")
     expect_names(phone, "Cy", "Bob", "")
-    expect(phone.page.locator("#chosen")).to_have_text("Real dice · No coach · No Joker")
+    expect(phone.page.locator("#chosen")).to_have_text("Real dice")
     press(phone, "Move player 2 up")
     press(phone, "Start the game")
     phone.expect_hook("turn-of", "Cy")

@@ -22,7 +22,7 @@ def test_any_script_and_emoji_work(name):
     ("typed", "cause"),
     [
         ("W" * 21, "21 characters"),
-        *((f"A{mark}B", "control") for mark in "\0\t\n\x7f\x85\u2028\u202e\u2069"),
+        *((f"A{mark}B", "hidden character") for mark in "\0\t\n\x7f\x85\u2028\u202e\u2069"),
         *(
             (blank, "visible")
             for blank in ("\u200b", "\u3164", "\u2800", "\ufe0f", "\u200d \u200d")

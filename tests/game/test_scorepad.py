@@ -76,7 +76,7 @@ JOKER = real("44412 4s", "11111 5k", "44444 fh", joker="forced")
         (lambda: write(real(), Box.THREE_KIND, 3), "It can take 0, 5–30"),
         (lambda: write(real("12345 ch"), Box.CHANCE, 9), "already filled"),
         (lambda: write(play(real(), "12345"), Box.CHANCE, 9), "already entered"),
-        (lambda: write(table(), Box.CHANCE, 9), "The app rolls"),
+        (lambda: write(table(), Box.CHANCE, 9), "not real dice"),
         (lambda: amend(play(table(), "12345 ch"), 0, Box.CHANCE, 9), "The app rolled"),
         (lambda: amend(real(), 0, Box.CHANCE, 9), "still open"),
         (lambda: amend(JOKER, 2, Box.FOURS, 4), "Nobody is playing"),

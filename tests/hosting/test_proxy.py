@@ -111,6 +111,15 @@ def test_a_private_link_stays_out_of_the_log(visitor, tmp_path):
     assert ("/dice/games/link" in log, link[-32:] in log) == (True, False)
 
 
+def test_the_codes_of_invitations_stay_out_of_the_log(visitor, tmp_path):
+    visitor.start()
+    for path in (visitor.share(), visitor.post("/dice/challenges", visitor.page.fields()).address):
+        code = path.rstrip("?")[-12:]
+        page = visitor.open(f"/dice/join?code={code}")
+        assert page.response.headers["Referrer-Policy"] == "strict-origin"
+        assert code not in (tmp_path / "access.log").read_text()
+
+
 def test_a_spreadsheet_of_four_megabytes_gets_through(visitor):
     rows = "".join(
         f"{game},200,{secrets.token_hex(50)},{secrets.token_hex(50)}\n" for game in range(19_000)

@@ -131,7 +131,7 @@ def test_whoever_lost_their_seat_gets_the_result_but_not_the_rematch():
 
 def test_a_party_has_a_limit():
     party = party_of(FOUR, **{str(number): [] for number in range(MAX_DEVICES - 1)})
-    with pytest.raises(IllegalMove, match="takes no more"):
+    with pytest.raises(IllegalMove, match="is full"):
         party.admit(Device("one more", ""))
 
 

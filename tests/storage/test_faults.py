@@ -89,7 +89,7 @@ def test_a_database_that_hangs_holds_up_no_move_and_the_health_check_tells(make_
     database.read(lambda connection: None)
     with hanging(database):
         visitor.sit_at(nearly_over())
-        assert "on its way to Past games" in visitor.finish().says(".notice")
+        assert "not in Past games yet" in visitor.finish().says(".notice")
         assert visitor.open("/").status == 200
         assert visitor.client.get("/healthz").json["saves"] == "ok"
         database.timeout, patient = 0.01, database.timeout
@@ -104,7 +104,7 @@ def test_resuming_while_saves_wait_does_not_rewind_the_game(visitor, database):
         visitor.take_turn()
         visitor.roll()
         game = visitor.game
-        assert "may be lost" in visitor.open("/play/tactics/new").says(".notice")
+        assert "moves to Past games" in visitor.open("/play/tactics/new").says(".notice")
         visitor.start()
         visitor.post(f"/games/{game_id}/resume", visitor.page.fields())
         assert visitor.game == game

@@ -171,7 +171,7 @@ def test_turns_scored_in_an_outage_beside_a_shared_game_are_kept(household, outa
     with outage():
         other.take_turn()
     assert len(host.shelf()) == 2
-    assert "Both games are kept" in other.open().says(".notice")
+    assert "there are now two" in other.open().says(".notice")
 
 
 def test_a_game_that_went_on_elsewhere_or_was_deleted_is_not_shared(household):
@@ -204,7 +204,7 @@ def test_at_the_cap_nothing_more_is_stored_and_that_is_said(make_app, device):
     gather(nearly_over(), host, guest)
     other.start()
     assert "no room" in other.move("share").alert
-    assert ["limit of 1" in page.says() for page in play_out(host, guest)] == [False, True]
+    assert ["room for only 1" in page.says() for page in play_out(host, guest)] == [False, True]
 
 
 @pytest.mark.parametrize("outage", [outages.locked, outages.read_only, outages.away])
@@ -231,7 +231,7 @@ def test_without_the_database_sharing_is_refused_and_a_guest_can_play_alone(
         page = alone.move("share")
         assert (page.status, page.hook("phase")) == (503, "pass")
         assert alone.open(invitation).status == guest.open().status == 503
-        assert "out of reach" in guest.open("/").says(".notice")
+        assert "cannot be loaded" in guest.open("/").says(".notice")
         assert guest.start("Di", "Ed").hook("turn-of") == "Di"
 
 

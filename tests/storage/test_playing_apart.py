@@ -121,7 +121,8 @@ def test_a_game_says_what_the_others_did_since_ones_own_turn(visitor, device):
     game = play(table("Ann", "Bob", "Cy"), "12345 ls", "33321 3s", "23456 1s")
     gather(game, visitor, bob := device(), device())
     assert (
-        visitor.page.says(".since span, .outcome") == "Bob scored 9 in Threes. Cy scratched Ones."
+        visitor.page.says(".since span, .outcome")
+        == "Bob scored 9 in Threes. Cy scratched Ones: 0 points."
     )
     assert not bob.page.select(".since")  # The page shows the last turn anyway.
     assert not visitor.take_turn().select(".since")
@@ -131,7 +132,7 @@ def test_a_missed_turn_names_the_bonus_that_it_earned(visitor, device):
     first_round = ("12345 ls", "22222 5k", "12345 ls")
     game = play(table("Ann", "Bob", "Cy"), *first_round, "12345 ch", "33333 1s", "12345 ch")
     gather(game, visitor, device(), device())
-    assert visitor.page.says(".since span") == "Bob scratched Ones. Five of a kind! +100"
+    assert visitor.page.says(".since span") == "Bob scratched Ones: 0 points. Five of a kind! +100"
     assert not visitor.page.select("[data-moment]")
 
 

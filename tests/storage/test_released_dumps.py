@@ -191,7 +191,7 @@ def test_a_device_that_fell_behind_under_version_1_makes_no_second_game(app, vis
     visitor.take_turn()
     visitor.move("undo")
     page = with_cookie_of_version_1(app, visitor, UNFINISHED, "1--56 33346 3k")
-    assert "already gone on" in page.says(".notice")
+    assert "carried on somewhere else" in page.says(".notice")
     assert len(visitor.shelf()) == 2
 
 

@@ -189,3 +189,13 @@ def test_once_a_shared_game_is_gone_the_bare_address_leads_to_the_devices_own(vi
 def test_a_latecomer_who_waits_for_the_turn_to_end_has_the_game_at_home(visitor, device):
     visitor.join(gather(play(table(), "12345"), device()), name="Cy", latecomer="y")
     assert listed(visitor) == [("AnnBob", False)]
+
+
+def test_a_game_that_was_deleted_is_said_to_be_on_every_way_back_to_it(visitor, device):
+    gather(game := play(table(), "12345 ls"), visitor, guest := device())
+    old_page = guest.open()
+    visitor.move("discard", visitor.open())
+    pages = [guest.open(), guest.open(old_page.address), guest.move("roll", old_page)]
+    pages += [visitor.resume(game.id), visitor.open(f"/games/{game.id}")]
+    assert [page.status for page in pages] == [200, 200, 409, 404, 404]
+    assert all("That game has been deleted." in page.says() for page in pages)

@@ -149,10 +149,10 @@ def test_at_the_cap_play_goes_on_and_says_that_the_game_was_not_saved(make_app):
     first, second = Visitor(app.test_client()), Visitor(app.test_client())
     first.shelve(table(), "12345 ls")
     second.shelve(nearly_over(), "66665 ch")
-    assert "not saved" in second.page.says(".notice")
+    assert "not added" in second.page.says(".notice")
     assert (second.page.hook("phase"), second.shelf()) == ("over", {})
     assert not first.take_turn().select(".notice")
-    assert "not saved" in second.start().says(".notice")
+    assert "not added" in second.start().says(".notice")
     second.roll()
     assert "may be lost" in second.open("/play/tactics/new").says(".notice")
 
@@ -196,7 +196,7 @@ def test_deleting_twice_leads_to_the_same_page_and_says_that_it_is_gone(househol
         page = visitor.tap("[action$=delete] button")
         assert (page.each("data-game"), page.says(".notice")) == (
             listed.each("data-game")[1:],
-            "The game has been deleted.",
+            "That game has been deleted.",
         )
     assert len(visitor.tap("[action$=delete] button").each("data-game")) == 20
 

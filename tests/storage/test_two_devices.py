@@ -49,7 +49,7 @@ def test_a_score_from_a_device_left_behind_gets_409_and_the_game_as_it_stands(as
     phone, tablet = asleep
     page = phone.score()
     assert (page.status, page.each("data-total")) == (409, tablet.page.each("data-total"))
-    assert "already gone on" in page.alert
+    assert "carried on somewhere else" in page.alert
     assert shelved(tablet) == [tablet.game.turns] == [phone.game.turns]
     assert phone.take_turn().status == 200
 
@@ -59,7 +59,7 @@ def test_every_page_shows_the_game_as_it_now_stands_and_says_so(asleep, tail):
     phone, tablet = asleep
     cookie, page = phone.cookie, phone.open(f"/play/tactics{tail}")
     assert (view(page), phone.cookie) == (view(tablet.page), cookie)
-    assert "already gone on" in page.says(".notice")
+    assert "carried on somewhere else" in page.says(".notice")
     phone.open()
     assert not phone.take_turn().select(".notice")
     assert shelved(phone) == [phone.game.turns]
@@ -146,8 +146,8 @@ def test_if_both_play_on_unseen_both_games_are_kept_and_the_page_says_so(make_ap
     phone.shelf()
     assert set(shelved(tablet)) == {phone.game.turns, tablet.game.turns}
     assert not phone.open().select(".notice")
-    assert "Both games are kept" in tablet.open().says(".notice")
-    assert "Both games are kept" in tablet.take_turn().says(".notice")
+    assert "there are now two" in tablet.open().says(".notice")
+    assert "there are now two" in tablet.take_turn().says(".notice")
     phone.finish()
     tablet.finish()
     assert set(shelved(phone)) == {phone.game.turns, tablet.game.turns}
@@ -159,7 +159,7 @@ def test_a_result_reached_in_an_outage_outlasts_the_rematch_beside_a_longer_copy
     phone, tablet = asleep
     with outage():
         phone.score()
-        assert "may be lost" in phone.finish().says(".notice")
+        assert "added by itself" in phone.finish().says(".notice")
         assert not phone.page.select(".record, [data-share]")
         result = phone.game.turns
         phone.move("rematch")

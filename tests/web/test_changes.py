@@ -64,7 +64,7 @@ def test_the_only_one_left_is_no_winner(visitor, game):
 
 def test_the_players_page_says_first_that_a_computers_card_holds_no_record(visitor, game):
     visitor.sit_at(game)
-    assert "holds no record" in visitor.open("/play/tactics/players").says()
+    assert "sets no record" in visitor.open("/play/tactics/players").says()
     page = visitor.move("seats", name=["Bob", "Ann", "Cy"])
     assert (page.status, visitor.game.seats) == (422, game.seats)
 
@@ -79,9 +79,9 @@ def test_finishing_early_is_offered_called_off_and_undone(visitor, game):
     assert visitor.tap("[action$=play-on] button").hook("round") == "4"
 
 
-def test_stopping_for_tonight_says_where_the_game_is_kept(app, visitor, game):
+def test_stopping_for_now_says_where_the_game_is_kept(app, visitor, game):
     visitor.sit_at(game)
-    assert "in Past games too" in visitor.open("/play/tactics/end").says()
+    assert "find it in Past games" in visitor.open("/play/tactics/end").says()
     with unreachable(app.extensions["storage"].database):
         words = visitor.open("/play/tactics/end").says("section")
     assert ("stays in this browser" in words, "Past games" in words) == (True, False)

@@ -53,7 +53,7 @@ def test_a_seat_is_handed_over_in_mid_turn_taken_back_and_renamed(visitor):
     visitor.sit_at(play(table(), "11111 22222 33333"))
     page = visitor.move("seats", name=["Ann", "Bob"], kind=["sharp", "human"])
     assert not page.offers
-    assert "computer has this seat" in visitor.move("score", box="ones").alert
+    assert "computer’s turn" in visitor.move("score", box="ones").alert
     assert visitor.roll().each("data-total") == ["50", "0"]
     page = visitor.move("seats", name=["Anne", "Bob"], kind=["human", "human"])
     assert (page.each("data-player"), page.each("data-total")) == (["Anne", "Bob"], ["50", "0"])

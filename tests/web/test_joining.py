@@ -115,7 +115,7 @@ def test_the_hosts_last_seat_or_a_turn_in_play_takes_a_confirmation_and_is_told(
     assert guest.open(invitation).says("button.seat bdi") == "Bob Cy"
     guest.join(invitation, seat=2)
     assert not visitor.open().select(".news")
-    assert "already has a seat" in guest.open(invitation).says()
+    assert "already have a seat" in guest.open(invitation).says()
     guest.join(invitation, seat=1)
     assert "taken over for Ann" in visitor.open().says(".news")
     assert device().open(invitation).says("button.seat bdi") == ""
@@ -144,7 +144,7 @@ def test_a_removed_guest_is_told_and_cannot_walk_back_in(visitor, device):
     invitation = gather(THREE, visitor, guest)
     visitor.move("remove", device=ticket_of(visitor, "Bob"))
     assert "removed a device, and now plays for Bob" in visitor.open().says(".news")
-    assert "no longer at that table" in guest.open().says()
+    assert "no longer in that game" in guest.open().says()
     assert guest.open(invitation).status == 404
     assert guest.start("Di", "Ed").hook("turn-of") == "Di"
 

@@ -25,8 +25,8 @@ def test_everyone_sees_the_roll_off(visitor):
 @pytest.mark.parametrize(
     ("names", "options", "cause"),
     [
-        (["Ann"], {}, "2 to 6 players"),
-        (list("ABCDEFG"), {}, "2 to 6 players"),
+        (["Ann"], {}, "at least two names"),
+        (list("ABCDEFG"), {}, "at most 6 players"),
         (["Ann", "", "ann"], {}, "Player 3: Player 1 already has this name"),
         (["Ann", "B" * 21], {}, "Player 2: This name has 21 characters"),
         (["Ann", "Bob"], {"joker": "wild"}, "no such Joker rule"),
@@ -58,7 +58,7 @@ def test_the_lobby_of_either_mode_says_that_it_would_replace_a_game_in_play(visi
 def test_the_lobby_starts_with_two_rows_and_its_options_in_one_line(visitor):
     page = visitor.open()
     assert typed(page) == ["", ""]
-    assert page.says("details:not([open]) summary") == "Options App’s dice · No coach · No Joker"
+    assert page.says("details:not([open]) summary") == "Options"
 
 
 def test_after_a_game_the_names_and_the_options_stay(visitor):

@@ -88,7 +88,7 @@ def test_a_persons_page_counts_their_own_turns_with_the_apps_dice(visitor, devic
     visitor.move("roll", faces="12346")
     visitor.score()
     page = visitor.open(visitor.open("/stats").select_one(".own-page[href$=Ann]")["href"])
-    rows = [[cell.text for cell in row.select("td")] for row in page.select("tbody tr")]
+    rows = [[cell.text for cell in row.select("td")] for row in page.select(".scrolls tbody tr")]
     own, first = review_game(GAME)[0], review_game(play_at_random(handed_over, 1))[1].steps[0]
     assert rows == [
         ["13", f"{own.lost / 13:.1f}", f"{own.luck / 13:+.1f}".replace("-", "−")],
@@ -104,7 +104,7 @@ def test_a_wrong_try_and_the_games_move_are_both_measured_from_the_best(visitor)
     said = visitor.open("/play/tactics/retry/1/2?box=chance").says(".advice > p")
     best, tried, played = re.fullmatch(
         r"Costly. The best: (.*) You tried: Take Chance for 24. About (\d+) points behind the best."
-        r" In the game: Scratch Ones. About (\d+) points behind the best.",
+        r" In the game: Scratch Ones for 0. About (\d+) points behind the best.",
         said,
     ).groups()
     assert (best[:10], "point" in best, int(tried) > 2) == ("Keep 4 4 4", False, True)
@@ -118,7 +118,7 @@ def test_a_scratch_that_decides_the_game_by_its_bonus_names_it(visitor):
     assert "wrote 0 in Large Straight. It was five alike, which earned +100." in page.says(
         ".decided"
     )
-    assert "Scratch Large Straight (+100 bonus)" in page.says("#seat-2 .in-full")
+    assert "Scratch Large Straight for 0 (+100 bonus)" in page.says("#seat-2 .in-full")
 
 
 def test_a_leaver_who_was_ahead_at_an_early_finish_has_a_review_and_a_page(visitor):

@@ -64,10 +64,10 @@ def test_hints_count_each_entry_as_a_roll(visitor):
     assert not any("keep" in move for move in visitor.open("/play/tactics/hint").each("data-move"))
 
 
-def test_the_review_says_that_it_cannot_tell_luck_from_choice(visitor):
+def test_the_review_does_not_ask_about_luck_that_it_cannot_tell(visitor):
     visitor.sit_at(everyone_plays(table(real_dice=True), *GOOD_CARD))
     page = visitor.open("/play/tactics/review")
-    assert "cannot tell luck from choice" in page.says()
+    assert (page.says("h1"), "luck" in page.says()) == ("How the game went", False)
     assert not page.select("[data-luck]")
 
 

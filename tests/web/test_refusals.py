@@ -10,7 +10,7 @@ from tests.support.visitor import Page, Visitor
     [
         ([], "score", {"box": "ones"}, "Roll the dice before"),
         ([], "hold", {"keep": "1"}, "Roll the dice before"),
-        ([], "undo", {}, "Nothing to undo"),
+        ([], "undo", {}, "nothing to undo"),
         ([], "rematch", {}, "Finish this game"),
         (["12345"], "roll", {"keep": "12345"}, "All five dice are held"),
         (["12345"], "roll", {"keep": "16"}, "positions from 1 to 5"),

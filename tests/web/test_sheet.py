@@ -98,3 +98,9 @@ def test_the_upper_sum_stays_beside_the_bonus_that_it_earned(visitor):
         "63 +35 63 +35",
         "63, so +35 earned",
     )
+
+
+def test_a_sentence_calls_the_tactics_box_5_of_a_kind(visitor):
+    page = visitor.sit_at(play(table(), "66666 5k"))
+    assert page.says(".outcome").startswith("Ann scored 50 in 5 of a Kind.")
+    assert "Tactics (5 of a Kind)" in page.says("[data-sheet]")

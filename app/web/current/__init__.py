@@ -15,7 +15,7 @@ from app.game.errors import Refused, Stale
 from app.game.game import ID_PATTERN, Game
 from app.game.modes import Mode
 from app.game.words import Message
-from app.storage import parties, saved_games
+from app.storage import parties
 from app.storage.cap import NO_ROOM
 from app.storage.copies import Copy
 from app.storage.faults import Unavailable
@@ -24,7 +24,7 @@ from app.web import owner
 from app.web.current import cookie, session
 from app.web.current.base import ID_IN_AT, OUT_OF_DATE, At, CurrentGame, Gone, NoGame
 from app.web.current.session import SessionGame
-from app.web.current.shared import NO_LONGER_HERE, SharedGame, read_party
+from app.web.current.shared import NO_LONGER_HERE, SharedGame
 from app.web.storage import play_timeout, storage
 
 
@@ -120,7 +120,7 @@ def all_games(deadline: float) -> tuple[list[CurrentGame], list[Message]]:
     except Unavailable:
         found = []
         if cookie.latest_party():
-            notices.append(Message("Your shared games are out of reach just now. Nothing is lost."))
+            notices.append(Message("Your shared games cannot be loaded just now. Nothing is lost."))
     if None in found:
         notices.append(Message("One of your shared games is damaged."))
     games += [SharedGame(party) for party in found if party and party.device(cookie.ticket())]
@@ -136,7 +136,11 @@ def _find(mode: Mode | None, timeout: float | None) -> CurrentGame | None:
         if at.game and at.game == cookie.own_game_id()[:ID_IN_AT]:
             return _from_session()
     elif address := _address():
-        return _from_session() if address == cookie.own_game_id() else _shared_at(address, timeout)
+        return (
+            _from_session()
+            if address == cookie.own_game_id()
+            else SharedGame.load(address, timeout)
+        )
     if not (party_id := cookie.latest_party(mode)):
         return _from_session()
     try:
@@ -145,14 +149,6 @@ def _find(mode: Mode | None, timeout: float | None) -> CurrentGame | None:
         if (current := own()) and mode in (None, current.game.mode):
             return current
         raise
-
-
-def _shared_at(address: str, timeout: float | None) -> SharedGame:
-    """The address is a party's, or that of this device's own game before another tab shared it."""
-    if not (party := read_party(address, timeout)):
-        saved = storage().database.read(partial(saved_games.get, game_id=address), timeout)
-        party = read_party(saved.party, timeout) if saved and saved.party else None
-    return SharedGame.at_the_table(party)
 
 
 def _from_session() -> CurrentGame | None:

@@ -22,6 +22,7 @@ PartyChange = Callable[[Party, Device], Party]
 
 ID_IN_AT = 12  # How many digits of a game's id a form carries.
 OUT_OF_DATE = Message("The game has already moved on. This is how it stands now.")
+DELETED = Message("That game has been deleted.")
 _NOT_SHARED = Message("This device is in no shared game.")
 
 

@@ -21,12 +21,11 @@ from app.storage.saved_games import ON_THE_SHELF, Outcome, Receipt
 from app.storage.stamps import stamp
 from app.web import owner
 from app.web.current import cookie
-from app.web.current.base import At, Check, CurrentGame, Gone, Move
+from app.web.current.base import DELETED, At, Check, CurrentGame, Gone, Move
 from app.web.current.shared import SharedGame, read_party
 from app.web.storage import play_timeout, storage
 
-WENT_ON = Message("This game had already gone on. This is how it stands now.")
-DELETED = Message("That game has been deleted.")
+WENT_ON = Message("This game was carried on somewhere else. This is how it stands now.")
 
 
 class SessionGame(CurrentGame):

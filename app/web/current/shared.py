@@ -22,6 +22,7 @@ from app.storage.stamps import stamp
 from app.web import alerts, lobby_cookie, owner
 from app.web.current import cookie
 from app.web.current.base import (
+    DELETED,
     At,
     Check,
     CurrentGame,
@@ -34,7 +35,7 @@ from app.web.current.base import (
 from app.web.storage import play_timeout, storage
 
 NO_LONGER_HERE = Message("That game is no longer on this device.")
-_OUT = Message("This device is no longer at that table: it was removed, or the sharing ended.")
+_OUT = Message("You are no longer in that game. To join it again, ask the host for the link.")
 
 
 class SharedGame(CurrentGame):
@@ -61,7 +62,13 @@ class SharedGame(CurrentGame):
 
     @classmethod
     def load(cls, party_id: str, timeout: float | None = None) -> "SharedGame":
-        return cls.at_the_table(read_party(party_id, timeout))
+        if not (party := read_party(party_id, timeout)):
+            saved = storage().database.read(partial(saved_games.get, game_id=party_id), timeout)
+            if saved and saved.deleted:
+                raise Gone(DELETED)
+            # The id may be that of this device's own game, from before another tab shared it.
+            party = read_party(saved.party, timeout) if saved and saved.party else None
+        return cls.at_the_table(party)
 
     @classmethod
     def at_the_table(cls, party: Party | None) -> "SharedGame":
@@ -228,6 +235,8 @@ class SharedGame(CurrentGame):
             if delete_from:
                 game_id = parties.id_on_shelf(before, delete_from)
                 saved_games.delete(connection, delete_from, game_id)
+            if delete_from and after.is_empty:  # By this marker, the guests are told what happened.
+                saved_games.delete(connection, delete_from, before.id)
             return True, alerts.due(connection, before, after, mover=self._ticket)
 
         swapped, due = storage().database.write(swap)

@@ -128,4 +128,4 @@ def _thrown_away() -> Game | None:
 
 def _may_be_lost(own: SessionGame) -> bool:
     at_cap = own.receipt and own.receipt.outcome == Outcome.AT_CAP
-    return own.is_unsaved and bool(at_cap or storage().fault or storage().outbox.may_lose_saves)
+    return own.is_unsaved and bool(at_cap or storage().outbox.may_lose_saves)

@@ -20,7 +20,7 @@ from app.records.importing import imports
 from app.storage import browsers, parties, saved_games, shelf
 from app.web import current, lobby_cookie, owner, spoilers
 from app.web.current import cookie
-from app.web.current.base import OUT_OF_DATE, Gone
+from app.web.current.base import DELETED, OUT_OF_DATE, Gone
 from app.web.current.shared import SharedGame
 from app.web.errors import status_of
 from app.web.game_view import GameView
@@ -79,6 +79,8 @@ def resume(game_id: str) -> ResponseReturnValue:
             current.enter(shared)
             return to_page(shared)
         saved = latest_copy(game_id)
+        if saved.owner == owner.key() and saved.deleted:
+            return games(Gone(DELETED)), 404
         if saved.owner != owner.key() or not saved.record:
             abort(404)
         if saved.party:

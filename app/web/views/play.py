@@ -12,8 +12,7 @@ from app.game.modes import Mode
 from app.game.seats import Kind
 from app.party.rights import Rights
 from app.web import current, slow_work, spoilers
-from app.web.current.base import Gone, NoGame
-from app.web.current.session import DELETED
+from app.web.current.base import DELETED, Gone, NoGame
 from app.web.dice import can_deal, dice_source
 from app.web.forms import HoldForm, RollForm, ScoreForm
 from app.web.play_view import PlayView

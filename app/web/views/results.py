@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from flask import abort, redirect, render_template, url_for
+from flask import abort, make_response, redirect, render_template, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -11,13 +11,15 @@ from app import clock
 from app.game import record
 from app.game.errors import BadRecord, Refused
 from app.game.game import Game
+from app.game.words import Message
 from app.records import paper, stats
 from app.records.merged_names import MergedNames
 from app.storage import browsers, saved_games
 from app.storage.copies import SavedGame
 from app.storage.schema import PAPER
 from app.web import owner, slow_work, spoilers
-from app.web.errors import status_of
+from app.web.current.base import DELETED
+from app.web.errors import error_page, status_of
 from app.web.game_view import GameView
 from app.web.paper_forms import DateForm
 from app.web.storage import storage
@@ -106,7 +108,9 @@ def readable(saved: SavedGame) -> Game:
 
 
 def _finished(game_id: str) -> SavedGame:
-    return saved if (saved := latest_copy(game_id)).finished else abort(404)
+    if (saved := latest_copy(game_id)).deleted:
+        abort(make_response(error_page(404, Message("Nothing here"), DELETED)))
+    return saved if saved.finished else abort(404)
 
 
 def _game(saved: SavedGame) -> Game:

@@ -30,13 +30,6 @@ def _only_for_a_shelf_of_ones_own() -> None:
     owner.keep_cookies()
 
 
-@blueprint.after_request
-def _keep_the_secret_out_of_logs(response: Response) -> Response:
-    """Otherwise the request for each style and script would name the link that it was for."""
-    response.headers["Referrer-Policy"] = "strict-origin"
-    return response
-
-
 @blueprint.get("/games/link")
 def show() -> str:
     browser = owner.browser()
