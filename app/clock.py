@@ -5,12 +5,12 @@ from datetime import UTC, date, datetime
 
 
 def now() -> datetime:
-    """In UTC, with no time zone attached."""
+    """The time in UTC, with no time zone attached."""
     return datetime.fromtimestamp(time.time(), UTC).replace(tzinfo=None)
 
 
 def today() -> date:
-    """In the server's time zone."""
+    """The date in the server's time zone."""
     return date.fromtimestamp(time.time())
 
 
@@ -24,7 +24,7 @@ def is_only_a_day(moment: datetime) -> bool:
 
 
 def day_of(moment: datetime) -> date:
-    """In the server's time zone, which at home is the household's."""
+    """The date of a stored moment in the server's time zone, which at home is the household's."""
     return (moment if is_only_a_day(moment) else moment.replace(tzinfo=UTC).astimezone()).date()
 
 

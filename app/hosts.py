@@ -26,7 +26,7 @@ def is_at_home(name: str) -> bool:
 
 
 def is_loopback(name: str) -> bool:
-    """Whether it leads every device to itself."""
+    """Whether this name means "this machine" on every device, so that no phone can use it."""
     if address := _address(name):
         return address.is_loopback or address.is_unspecified
     return name.rpartition(".")[2] == "localhost"
@@ -46,5 +46,5 @@ def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 @cache
 def _own_names() -> set[str]:
-    """Asked last, and never for a home address, since `getfqdn` can take 30 s on a Mac."""
+    """This machine's host names. They are looked up last, as `getfqdn` can take 30 s on a Mac."""
     return {socket.gethostname().lower(), socket.getfqdn().lower()}

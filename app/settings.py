@@ -24,7 +24,7 @@ KEY_FILE = "secret_key"
 
 _SAFE_KEY_LENGTH = 32
 _THREADS = 4  # Of a WSGI server that has not said.
-# In seconds. docs/hosting.md says what each is for.
+# In seconds. docs/reference.md says what each is for.
 _TIMES = {
     "PLAY_TIMEOUT": 0.2,
     "DATABASE_TIMEOUT": 5.0,
@@ -98,7 +98,7 @@ def _host_names(setting: str | Iterable[str]) -> set[str]:
 
 
 def _push_hosts(setting: str | Iterable[str]) -> set[str]:
-    """Each is a name, with a port if only that one is allowed."""
+    """The further push services. Each is a host name, with a port if only that one is allowed."""
     text = setting if isinstance(setting, str) else ",".join(setting)
     hosts = {
         it.removeprefix("https://").rstrip("/") for it in re.findall(r"[^\s,;]+", text.lower())
@@ -131,7 +131,7 @@ def _stored_key(instance: Path) -> str:
 
 
 def _make_key(path: Path) -> None:
-    """The key is private, and of several processes starting at once, one makes it."""
+    """Write a new key that only this user can read. Of several processes, one succeeds."""
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     private = partial(os.open, mode=0o600)
     with contextlib.suppress(FileExistsError), open(path, "x", opener=private) as file:

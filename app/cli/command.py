@@ -81,6 +81,8 @@ def tactics(
 
 
 def announce(host: str, port: int, prefix: str, *, lan: bool, public: bool) -> None:
+    """Print where the game is, and who can reach it."""
+
     def address(of: str) -> str:
         return f"http://{f'[{of}]' if ':' in of else of}:{port}{prefix}/"
 

@@ -26,7 +26,7 @@ _PAUSE_PER_CONNECTION = 20e-6  # Seconds.
 
 
 def listen(host: str, port: int | None) -> socket.socket:
-    """With no port given, on the first free one from 5000."""
+    """Open the listening socket. With no port given, it takes the first free one from 5000."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for each in _USUAL_PORTS if port is None else [port]:
         try:
@@ -45,7 +45,7 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 def connection_limit() -> int:
-    """As many as leave files to spare for templates and the database."""
+    """How many connections to accept, leaving file handles for templates and the database."""
     if sys.platform == "win32":
         return 500  # It has only select().
     import resource

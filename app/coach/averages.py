@@ -1,4 +1,4 @@
-"""What perfect play scores in each box, on average. docs/coach.md has the method."""
+"""What perfect play scores in each box, on average. docs/solver.md has the method."""
 
 from functools import cache
 
@@ -15,7 +15,7 @@ _GAMES = 4096
 
 @cache
 def perfect_averages(joker: Joker) -> dict[str, float]:
-    """By box, and for `upper_bonus` and `five_kind_bonus`."""
+    """Perfect's average in each box, and in `upper_bonus` and `five_kind_bonus`."""
     table, sums = table_for(joker), np.zeros(len(BOXES) + 2)
     states, shares, luck = st.of_card(Card(joker)), np.ones(1), np.random.default_rng(0)
     for _ in BOXES:

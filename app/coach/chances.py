@@ -16,7 +16,7 @@ _ALMOST = 1e-4  # How near to 0 or 1 an estimate may come.
 
 @lru_cache(maxsize=64)  # Each device of a shared game asks.
 def chances_now(game: Game) -> tuple[float, ...]:
-    """For each seat, from 0 to 1, between turns. It is 0 or 1 only when that is certain."""
+    """Each seat's chance of winning, between turns. It is 0 or 1 only when that is certain."""
     return tuple(_chances(game, [game.played])[0])
 
 
@@ -38,7 +38,7 @@ def deciding_turn(game: Game, by_turn: Sequence[Sequence[float]]) -> int:
 
 
 def _chances(game: Game, moments: Sequence[Sequence[int]]) -> list[list[float]]:
-    """A moment is how many turns each seat has had."""
+    """Each seat's chance of winning at each moment. A moment is each seat's number of turns."""
     wanted = sorted({(seat, moment[seat]) for moment in moments for seat in game.playing})
     cards = [game.card_after(game.turns_of(seat)[:turns]) for seat, turns in wanted]
     behind = {
@@ -66,14 +66,14 @@ def _chances(game: Game, moments: Sequence[Sequence[int]]) -> list[list[float]]:
 
 
 def _no_surer_than_known(firsts: Floats, cards: list[Card], left: list[int]) -> Floats:
-    """An estimate misses the rarest endings, so it is 0 only for a card that cannot catch up."""
+    """Keep a chance above 0 for any card that can still catch up, however unlikely that is."""
     lead = max(card.total for card in cards)
     can_win = [it.total + it.most_in(turns) >= lead for it, turns in zip(cards, left, strict=True)]
     return np.where(can_win, np.maximum(firsts, _ALMOST), 0)
 
 
 def _firsts(totals: Floats) -> Floats:
-    """Given each player's chance of each total, in rising order.
+    """Each player's chance of finishing first, given their chance of each total in rising order.
 
     Splitting a tie is the same as giving everyone a random fraction of a point more. Over that
     fraction, the chance of being above all others is a polynomial, which Gauss's rule sums exactly.

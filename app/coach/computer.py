@@ -48,7 +48,7 @@ def _perfect(outlook: Outlook, game: Game) -> Choice:
 
 
 def _perfect_at_the_end(game: Game) -> Choice:
-    """As the hint does, it plays for the win once this turn decides that."""
+    """Perfect's choice in its last turn. Like a hint, it plays for the win if that is at stake."""
     best = Position(game).options[0].move
     return best.box or best.keep
 

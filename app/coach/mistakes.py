@@ -18,7 +18,7 @@ class Mistake(NamedTuple):
 
     @classmethod
     def of(cls, chosen: Option, best: Option) -> "Mistake | None":
-        """Where the win is at stake, only a lower chance of it is a mistake."""
+        """The mistake in this choice, if it is one. Where the win is at stake, only that counts."""
         points = max(best.points - chosen.points, 0)
         if best.wins is None or chosen.wins is None:
             return cls(best.move, points) if points >= NOTICEABLE else None
@@ -27,5 +27,5 @@ class Mistake(NamedTuple):
 
     @property
     def weight(self) -> float:
-        """In points, or in points of the chance of winning where that was at stake."""
+        """How bad it was: in points, or in points of the chance of winning on the last turn."""
         return 100 * self.wins or self.points

@@ -72,6 +72,7 @@ class Grounds(NamedTuple):
 
 
 def aims(position: Position, keep: Dice) -> Aims:
+    """What keeping these faces goes for: its one or two most promising goals, and a fallback."""
     card, endings = position.game.card, position.endings(keep)
     points = sum(it.chance * it.gain for it in endings)
     deciding = position.deciding_bonus and position.deciding_bonus[0]
@@ -98,7 +99,7 @@ def aims(position: Position, keep: Dice) -> Aims:
 
 
 def grounds(position: Position, option: Option) -> Grounds:
-    """For the best option, when that is a box."""
+    """Why the best option, which is a box, is the one to fill."""
     game, box = position.game, option.move.box
     assert box
     before, after, offers = game.card, game.card.fill(game.dice, box), game.card.offers(game.dice)
@@ -125,7 +126,7 @@ def grounds(position: Position, option: Option) -> Grounds:
 
 
 def _grounds_in_upper_bonus(position: Position, box: Box) -> Grounds | None:
-    """If another move would be best without the +35, and a player can see how this one helps it."""
+    """The +35 as the reason for a box, if it decides the move and this box visibly helps it."""
     if not position.deciding_bonus or position.deciding_bonus[0] != UPPER_BONUS:
         return None
     card, other = position.game.card, position.deciding_bonus[1].box
@@ -189,7 +190,7 @@ def _is_for_five_alike(card: Card, ending: Ending) -> bool:
 
 
 def _helps(keep: Dice, box: Box | None) -> bool:
-    """A turn can end well in a box that these dice were not kept for."""
+    """Whether these kept dice are any use for that box. A turn can also end well by luck."""
     if not box:
         return len(set(keep)) <= 1
     if box in UPPER:
@@ -204,7 +205,10 @@ def _is_sure(card: Card, keep: Dice, box: Box | None) -> bool:
 
 
 def _goal(card: Card, keep: Dice, box: Box | None, good: list[Ending]) -> Goal:
-    """In an upper box: as many as earn its bonus, or stay on course for it, or make a good turn."""
+    """The goal to name for a box.
+
+    In an upper box it is as many of the face as earn the +35, or else as make a good turn.
+    """
     if box not in UPPER:
         return Goal(box, bonus=0 if box else scoring.five_kind_bonus(good[0].dice, card.written))
     face = _face(box)

@@ -77,12 +77,12 @@ class Review:
 
     @property
     def mistakes(self) -> list[Step]:
-        """Among a person's own steps, the costliest first."""
+        """The mistakes in a person's own turns, the costliest first."""
         return sorted((it for it in self.own_steps if it.mistake), key=lambda it: -it.weight)
 
     @property
     def lost(self) -> float:
-        """The points that those cost."""
+        """The points that a person's own mistakes cost."""
         return sum(step.lost for step in self.own_steps)
 
     @property
@@ -104,7 +104,7 @@ def review_game(game: Game) -> list[Review]:
 
 
 def review_of(game: Game, seat: int, first_round: int = 1) -> Review:
-    """With steps only from that round on."""
+    """The review of one seat's card, with steps only from `first_round` on."""
     turns = game.turns_of(seat)
     numbers = tuple(number for number, each in enumerate(game.seats_of_turns) if each == seat)
     cards = tuple(accumulate(turns, _fill, initial=Card(game.joker)))
@@ -118,7 +118,7 @@ def review_of(game: Game, seat: int, first_round: int = 1) -> Review:
 
 
 def played_best(game: Game, reviews: list[Review]) -> list[int]:
-    """Of the people who stayed, those who lost least in each turn of their own."""
+    """The seats of the people who lost the fewest points per turn of their own."""
     seats = [seat for seat in game.playing if reviews[seat].own_turns]
     losses = [-reviews[seat].lost / reviews[seat].own_turns * game.rounds for seat in seats]
     return [seats[nth] for nth in leaders(losses)] if seats[1:] else []
@@ -134,7 +134,7 @@ def _fill(card: Card, turn: Turn) -> Card:
 
 
 def _steps(game: Game, turn: int, card: Card, worth: float) -> Iterator[Step]:
-    """Those of one turn, which began with that card and that expected total."""
+    """The steps of one turn, which began with that card and that expected total."""
     round_, outlook = len(card.written) + 1, Outlook(card)
     choices = zip(game.turns[turn].rolls, game.turns[turn].choices, strict=True)
     for number, (roll, made) in enumerate(choices, 1):

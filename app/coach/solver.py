@@ -1,4 +1,4 @@
-"""The points still to come under perfect play, from any card. docs/coach.md has the method."""
+"""The points still to come under perfect play, from any card. docs/solver.md has the method."""
 
 from collections.abc import Iterator
 from itertools import product, repeat

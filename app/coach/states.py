@@ -24,7 +24,7 @@ COUNT = 2 * _EARNS_BONUS
 
 
 def of_card(card: Card) -> Ints:
-    """An array of one."""
+    """The card's state, in an array of one."""
     mask = sum(1 << BOXES.index(box) for box in card.written)
     earns = bool(scoring.five_kind_bonus(min(scoring.FIVES_ALIKE), card.written))
     return np.array([earns * _EARNS_BONUS + mask * SUMS + min(card.upper_sum, UPPER_TARGET)])
@@ -44,7 +44,7 @@ def rows_fullest_first() -> list[Ints]:
 
 
 def filled_boxes(states: Ints) -> Ints:
-    """A mask, with a bit for each box."""
+    """The filled boxes of each state, as a mask with a bit for each box."""
     return states >> _SUM_BITS & MASKS - 1
 
 

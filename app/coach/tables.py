@@ -12,7 +12,7 @@ _starting = threading.Lock()
 
 
 def table_for(joker: Joker) -> "coach.Table":
-    """Waits if the table is still being built."""
+    """The solver's table for this Joker rule. Waits if it is still being built."""
     if joker.id not in _tables:
         with _building:
             if joker.id not in _tables:
@@ -21,11 +21,12 @@ def table_for(joker: Joker) -> "coach.Table":
 
 
 def build_ahead(joker: Joker) -> None:
+    """Start building the table in the background."""
     is_built(joker, 0)
 
 
 def is_built(joker: Joker, timeout: float | None) -> bool:
-    """Starts the build if need be, and waits so many seconds for it, or with None, to its end."""
+    """Whether the table is ready within `timeout` seconds. Starts the build if need be."""
     if joker.id in _tables:
         return True
     with _starting:

@@ -1,4 +1,4 @@
-"""The chance of each final total, from any card. docs/coach.md has the method."""
+"""The chance of each final total, from any card. docs/solver.md has the method."""
 
 from collections.abc import Sequence
 
@@ -23,9 +23,10 @@ _PROSPECTS = 4  # Steps between no chance of the upper bonus and a sure one.
 
 
 def final_totals(cards: Sequence[Card], turns: Sequence[int], fine: Sequence[bool]) -> Floats:
-    """A row for each card, after so many more turns. Exact if that is one turn, or none.
+    """The chance of each total, with a row for each card, after so many more turns.
 
-    A `fine` row costs more, and is needed against a rival whose own total is nearly settled.
+    It is exact for one turn or none. A `fine` row costs more, and is needed against a rival whose
+    own total is nearly settled.
     """
     table, left = table_for(cards[0].joker), np.array(turns)
     states = np.concatenate([st.of_card(card) for card in cards])
@@ -49,7 +50,10 @@ def final_totals(cards: Sequence[Card], turns: Sequence[int], fine: Sequence[boo
 
 
 def _play_out(table: Table, groups: Ints, turns: Ints) -> Ints:
-    """The points that each game gains. A card has a row, and the state of each of its groups."""
+    """Play the games on to their end, and give the points that each gains.
+
+    `groups` has a row for each card, with the state of each of its groups of games.
+    """
     gained = np.zeros((len(groups), _GAMES), np.float32)
     for left in range(turns.max(), 0, -1):
         playing = turns >= left
@@ -63,7 +67,10 @@ def _play_out(table: Table, groups: Ints, turns: Ints) -> Ints:
 
 
 def _deal(table: Table, groups: Ints, left: int) -> tuple[Floats, Ints]:
-    """Each game's gain and next state. In a group, the ways come up in their true shares."""
+    """Play one turn of every game, and give each one's gain and next state.
+
+    Within a group, each way of ending the turn comes up in its true share.
+    """
     luck = np.random.default_rng(left)  # The same for every card, so that equal cards tie.
     cards, count = groups.shape
     size = _GAMES // count
@@ -81,9 +88,10 @@ def _deal(table: Table, groups: Ints, left: int) -> tuple[Floats, Ints]:
 def _regroup(
     table: Table, states: Ints, gained: Floats, count: int, turns: int
 ) -> tuple[Ints, Floats]:
-    """Games in like states go on from one of those, and are paid what the change is worth.
+    """Sort the games into groups of like states, each of which goes on from its middle one.
 
-    The upper bonus is left out of that, as paying a part of it would blur its all or nothing.
+    Each game is paid what that change of state is worth. The upper bonus is left out of that, since
+    it is all or nothing, and paying a part of it would blur the totals.
     """
     plain = table.to_come(st.with_upper_sum(states, UPPER_TARGET))
     prospect = np.rint((table.to_come(states) - plain) / UPPER_BONUS * _PROSPECTS).astype(np.intp)

@@ -74,7 +74,7 @@ class Card(NamedTuple):
         return max((card.total - self.total for card in fills), default=0)
 
     def most_in(self, turns: int) -> int:
-        """No less than so many more turns could add."""
+        """An upper bound on the points that so many more turns could add."""
         boxes = sorted((_MOST[box] for box in BOXES if box not in self.written), reverse=True)
         scratched = self.written.get(Box.FIVE_KIND) == 0
         bonuses = UPPER_BONUS - self.upper_bonus + (0 if scratched else turns * FIVE_KIND_BONUS)

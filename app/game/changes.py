@@ -31,7 +31,7 @@ def join(game: Game, newcomer: Seat) -> Game:
 
 
 def bring_back(game: Game, seat: int) -> Game:
-    """They catch up on the turns that they missed, which reopens a game that had ended."""
+    """Let someone who left play again. They catch up, which reopens a game that had ended."""
     if seat not in game.left:
         raise IllegalMove("Nobody is sitting out in that seat.")
     return _changed(game, left=game.left - {seat}, returning=game.returning - {seat})
@@ -66,6 +66,7 @@ def play_on(game: Game) -> Game:
 
 
 def _changed(game: Game, **changes: Any) -> Game:
+    """The game after a change of players. The order of the turns so far is fixed in it."""
     game.check_no_challenge()
     if game.rolls:
         raise IllegalMove("That can only be done between turns. Score this turn first.")

@@ -114,7 +114,7 @@ class Game:
         return self.moved(rolls=(*self.rolls, Roll(dice, keep)), held=keep)
 
     def hold(self, keep: Held) -> "Game":
-        """This leaves the revision alone, so that quick taps cannot outdate each other."""
+        """Save the held dice. The revision stays, so that quick taps cannot outdate each other."""
         self._check_rolled(_ROLL_TO_HOLD)
         self._check_roll_left()
         if self.dice_are_entered:
@@ -183,7 +183,7 @@ class Game:
         return game.edited(seats=tuple(seats), undo_from=undo_from)
 
     def _with_chairs(self, seats: Sequence[Seat]) -> "Game":
-        """Whoever moves to another of these seats takes along all that is theirs."""
+        """The game after people change chairs. Each takes along their wins and their marks."""
         if self.turns or self.rolls:
             check_no_swap(self.seats, seats)
             return self
@@ -221,12 +221,12 @@ class Game:
         )
 
     def table_only(self) -> "Game":
-        """What outlasts this game if it is thrown away: its players, options and earlier wins."""
+        """Only the players, options and earlier wins, which outlast a game that is thrown away."""
         game = Game(self.id, self.mode, self.joker, self.seats, earlier_wins=self.earlier_wins)
         return replace(game, coach=self.coach, real_dice=self.real_dice)
 
     def in_place_of(self, other: "Game") -> "Game":
-        """This new game, in which people keep the wins that they brought to one thrown away."""
+        """This new game, with the earlier wins that its players had in `other`, a discarded one."""
         seats = [seat_named(other.seats, seat.name) for seat in self.seats]
         if not other.earlier_wins or set(seats) == {None} or self.alone:
             return self
@@ -239,7 +239,10 @@ class Game:
         return self.edited(coach=coach)
 
     def as_it_stood(self, turn: int, rolls: int) -> "Game":
-        """After so many rolls of that scored turn, from 0, for a person to choose again."""
+        """The game in the middle of an earlier turn, so that a person can choose again.
+
+        `turn` counts from 0, and `rolls` is how many of that turn's rolls have been made.
+        """
         made = self.turns[turn].rolls[:rolls]
         seats = tuple(each._replace(kind=Kind.HUMAN) for each in self.seats)
         game = replace(self, seats=seats, turns=self.turns[:turn], rolls=made, held=made[-1].kept)
@@ -257,11 +260,14 @@ class Game:
         return replace(self, revision=self.revision + 1, **changes)
 
     def edited(self, **changes: Any) -> "Game":
-        """The game after any other move."""
+        """The game after a change that is not simply playing on, such as an undo or a new name."""
         return self.moved(edits=self.edits + 1, **changes)
 
     def _turn_number(self) -> int:
-        """Counted as if the table had never changed, so that no change deals anyone new dice."""
+        """The number by which this turn's dice fall.
+
+        It is counted as if nobody had joined or left, so that no such change deals anyone new dice.
+        """
         seat, starters = self.current, len(self.seats) - self.latecomers
         if seat < starters:
             return self.played[seat] * starters + (seat - self.first) % starters
@@ -292,7 +298,7 @@ class Game:
             raise IllegalMove("No rolls are left. Pick a box.")
 
     def for_person(self) -> "Game":
-        """This game, if it is a person who may move in it."""
+        """This game, unchanged. Raises IllegalMove if it is the computer's turn."""
         if self.computer_to_play:
             raise IllegalMove("It is the computer’s turn. Let it play first.")
         return self
@@ -431,7 +437,7 @@ class Game:
         return self.last_round and all(turns >= self.rounds for turns in others)
 
     def share_of_win(self, total: int) -> float:
-        """For the current player, if the game ended with that total on their card."""
+        """The current player's share of the win if they ended on this total. A tie splits it."""
         others = self._others_totals
         return (total >= max(others, default=0)) / (1 + others.count(total))
 
@@ -454,14 +460,14 @@ class Game:
         return self._turns_by_seat[seat]
 
     def computer_played(self, seat: int) -> bool:
-        """Even one turn by the computer makes the card the computer's."""
+        """Whether the computer played any turn of this card, which makes it the computer's."""
         return any(turn.by_computer for turn in self.turns_of(seat))
 
     def hinted_rounds(self, seat: int) -> frozenset[int]:
         return frozenset(round_ for its, round_ in self.hinted if its == seat)
 
     def own_rounds(self, seat: int) -> frozenset[int]:
-        """Those that a person played with no hint. Only they show how well that person plays."""
+        """The rounds that a person played with no hint. Only those show how well they play."""
         turns = enumerate(self.turns_of(seat), 1)
         return frozenset(it for it, turn in turns if not turn.by_computer) - self.hinted_rounds(
             seat
@@ -498,7 +504,7 @@ class Game:
         return tuple(seat for seat, place in enumerate(self.places) if place == 1)
 
     def won(self, seat: int) -> bool:
-        """A shared first place is a win for each, but a game played or ended alone is none."""
+        """Whether this seat won. A shared first place counts, but a game played alone does not."""
         return seat in self.winners and not self.alone
 
     @property
@@ -508,7 +514,7 @@ class Game:
 
     @property
     def wins(self) -> tuple[int, ...]:
-        """By seat, in this run of rematches, this game included. Empty in a first game."""
+        """Each seat's wins in this run of rematches, this game included. Empty in a first game."""
         return tuple(wins + self.won(seat) for seat, wins in enumerate(self.earlier_wins))
 
     def holds_record(self, seat: int) -> bool:
@@ -521,7 +527,7 @@ class Game:
         return self.scored(len(self.turns) - 1) if self.turns else None
 
     def scored(self, nth: int) -> Scored:
-        """One of `turns`, with what it added."""
+        """The nth scored turn, from 0, with the points and bonuses that it added."""
         seat, turn = self._seats_in_turn[nth], self.turns[nth]
         before = self.card_after(self.turns_of(seat)[: self._seats_in_turn[:nth].count(seat)])
         points = self.cards[seat].written[turn.box]

@@ -46,6 +46,7 @@ def _list_of(item: str, separator: str) -> str:
 
 
 def _format(version: str, turns: str) -> re.Pattern[str]:
+    """The pattern of a whole record, given those of its version number and its turns."""
     seat = rf"(?:{'|'.join(Kind)}) [^\x00-\x1f\ud800-\udfff]{{1,{MAX_NAME}}}"
     lines = (
         rf"{version} (?P<id>{ID_PATTERN}) (?P<revision>[0-9]{{1,9}})"
@@ -73,6 +74,7 @@ _FORMATS = {
 
 
 def write(game: Game) -> str:
+    """The game as six lines of text."""
     flags = {"coach": game.coach, "real_dice": game.real_dice}
     values = {
         "rounds": game.agreed_rounds,
@@ -144,7 +146,7 @@ def read(text: str) -> Game:
 
 
 def read_or_none(stored: object) -> Game | None:
-    """For a cookie or a database cell, which may hold anything."""
+    """Like `read`, but gives None for anything that is not a sound record."""
     try:
         return read(str(stored))
     except BadRecord:
@@ -189,7 +191,7 @@ def _write_rolls(rolls: Sequence[Roll]) -> str:
 
 
 def _write_hinted(hinted: frozenset[tuple[int, int]]) -> str:
-    """A mask with thirteen bits for each seat."""
+    """The hinted turns as a hexadecimal mask, with thirteen bits for each seat."""
     mask = sum(1 << seat * ROUNDS + round_ - 1 for seat, round_ in hinted)
     return f"{mask:x}" if mask else ""
 
@@ -201,7 +203,7 @@ def _read_hinted(text: str) -> frozenset[tuple[int, int]]:
 
 
 def _pack(turns: Sequence[Turn]) -> str:
-    """A capital letter says that the computer played."""
+    """The turns in their packed spelling. A capital letter marks a turn of the computer's."""
     packed = [
         (b"=" if written else rerolled)
         + bytes(dice)
@@ -233,6 +235,7 @@ def _numbers(marks: str) -> bytes:
 
 
 def _check(game: Game) -> None:
+    """Raises BadRecord if no legal play could have led to this game."""
     seats = len(game.seats)
     try:
         check_table(game.mode, game.seats, game.left)

@@ -25,13 +25,16 @@ def read_points(text: str) -> int:
 
 
 def choices(card: Card, box: Box) -> list[int]:
-    """What a pad offers for this box. Points that only a Joker brings come with five alike."""
+    """The points to offer as buttons for this box, without those that only a Joker can bring."""
     rolls = _rolls_by_points(card, box)
     return sorted(points for points, dice in rolls.items() if usual_points(dice)[box] == points)
 
 
 def write(game: Game, box: Box, points: int, *, alike: bool = False) -> Game:
-    """With `alike`, the table says that it was five alike, though another roll scores the same."""
+    """Fill a box with these points, with no dice entered.
+
+    `alike` says that the roll was five alike, where another roll could score the same.
+    """
     game.check_real_dice()
     if game.rolls:
         raise IllegalMove("The dice are already entered. Pick a box for them.")
@@ -63,7 +66,7 @@ def five_alike_for(card: Card, box: Box, points: int) -> Dice:
 
 
 def plain_roll_for(card: Card, box: Box, points: int) -> Dice:
-    """Any other roll that scores them, or else no dice."""
+    """A roll other than five alike that scores these points in this box, or else no dice."""
     dice = _rolls_by_points(card, box).get(points, ())
     return () if five_alike(dice) else dice
 
@@ -125,6 +128,7 @@ def _turn_in(game: Game, seat: int, box: Box) -> int:
 
 
 def _check_other_entries(game: Game, seat: int, turns: tuple[Turn, ...]) -> None:
+    """Raises IllegalMove if an amendment would change what a later Joker scored."""
     card = Card(game.joker)
     for old, new in zip(game.turns_of(seat), turns, strict=True):
         was = game.cards[seat].written[old.box]
@@ -148,6 +152,7 @@ def _rolls_by_points(card: Card, box: Box) -> dict[int, Dice]:
 
 
 def _stand_in(game: Game, card: Card, box: Box, points: int) -> Dice:
+    """A roll that scores these points in this box. Raises IllegalMove if there is none."""
     card.check_open(box)
     rolls = _rolls_by_points(card, box)
     if points not in rolls:
@@ -161,7 +166,7 @@ def _stand_in(game: Game, card: Card, box: Box, points: int) -> Dice:
 
 
 def _in_short(numbers: list[int]) -> str:
-    """Like `0, 5–30`."""
+    """Ascending numbers with long runs shortened, like `0, 5–30`."""
     runs = [
         [number for _, number in run]
         for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])

@@ -104,7 +104,10 @@ def check_table(mode: Mode, seats: Sequence[Seat], left: Container[int] = ()) ->
 
 
 def seat_named(seats: Sequence[Seat], name: str) -> int | None:
-    """The very same spelling comes first, since a stored game may seat D'Arcy and D’Arcy."""
+    """The seat of the player with this name, in any case, or None.
+
+    An exact match comes first, since a game from an older version may seat D'Arcy and D’Arcy.
+    """
     alike = [number for number, seat in enumerate(seats) if name_key(seat.name) == name_key(name)]
     return min(alike, key=lambda number: seats[number].name != name, default=None)
 
@@ -122,7 +125,7 @@ def changed_chairs(before: Sequence[Seat], after: Sequence[Seat]) -> dict[int, i
 
 
 def check_no_swap(before: Sequence[Seat], after: Sequence[Seat]) -> None:
-    """A card stays with its seat, so a name that moved to another would get that one's points."""
+    """Raises BadInput if a name has moved to another seat, whose card it would then get."""
     for new, seat in enumerate(after):
         old = seat_named(before, seat.name)
         # A name that passes from one computer to another has only followed a change of level.
@@ -141,7 +144,7 @@ def computer_name(kind: Kind, taken: Container[str] = ()) -> str:
 
 
 def worded(name: str) -> str:
-    """A computer's name. One that was generated is a Message, which a page can translate."""
+    """A computer's name, as a Message if the app made it up, so that a page can translate it."""
     base, number = _without_number(name)
     return next((_numbered(it, number) for it in _NAMES.values() if it == base), name)
 

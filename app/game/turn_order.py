@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 
 
 def next_seat(played: Sequence[int], first: int, left: Container[int]) -> int:
-    """`played` has each seat's number of turns."""
+    """The seat that plays next. `played` has each seat's number of turns."""
     round_the_table = ((first + step) % len(played) for step in range(len(played)))
     return min((seat for seat in round_the_table if seat not in left), key=played.__getitem__)
 
@@ -12,7 +12,10 @@ def next_seat(played: Sequence[int], first: int, left: Container[int]) -> int:
 def seats_in_turn(
     turns: int, seats: int, first: int, left: Container[int], settled: Sequence[int]
 ) -> list[int]:
-    """The seat of each of so many turns. Those `settled` came before the table last changed."""
+    """The seat of each of so many turns.
+
+    `settled` has the seats of the first turns, up to when someone last joined or left.
+    """
     if not (settled or left):
         return [(first + turn) % seats for turn in range(turns)]
     order = list(settled[:turns])

@@ -4,7 +4,10 @@ from app.party.party import Party
 
 
 def alert_ids(party: Party) -> dict[str, str]:
-    """By ticket, the id of that turn or result. An undo brings a turn back with the same id."""
+    """By ticket, the id of the turn or result that a device should hear of.
+
+    An undo brings a turn back with the same id, so that it gives no second alert.
+    """
     game = party.game
     if party.is_empty:
         return {}

@@ -57,9 +57,10 @@ class Party:
     # Moves in the game.
 
     def moved(self, game: Game, mover: Device) -> "Party":
-        """A seat that the move added is the mover's, and those who waited for it sit down.
+        """The party after a move in its game.
 
-        A device follows its player to another chair.
+        A seat that the move added goes to the mover's device, a device follows its player to
+        another chair, and latecomers who were waiting for the turn to end sit down.
         """
         party = self._changed(_kind_of_move(self.game, game))._with_game(game)
         if game.finishing and not self.game.finishing:
@@ -79,7 +80,7 @@ class Party:
         return party
 
     def rematch(self) -> "Party":
-        """Every device keeps its seats, and a guest with none watches."""
+        """Start the next game. Every device keeps its seats, and a guest with none watches."""
         last = self.game
         devices = tuple(
             replace(
@@ -163,7 +164,7 @@ class Party:
         return party._with(replace(device, seats=device.seats | other.seats))
 
     def change_shelf(self, device: Device, owner: str, *, has_result: bool) -> "Party":
-        """Its results go to this shelf from now on. One that the old shelf has stays there."""
+        """Send a device's results to another shelf. A result that the old one has stays there."""
         if has_result:
             return self._changed("devices")._with(replace(device, next_owner=owner))
         return self._changed("devices")._with(replace(device, owner=owner, next_owner=""))
@@ -188,13 +189,13 @@ class Party:
         return self._changed("devices")._with(replace(device, seats=device.seats - {seat}))
 
     def remove(self, device: Device, ticket: str) -> "Party":
-        """The code changes too, or the guest could walk straight back in."""
+        """Send a guest away. The code changes too, or they could walk straight back in."""
         self.rights(device).check_host()
         party = self._without([self._other(device, ticket)], "removed")
         return replace(party, code=self.code and new_code())
 
     def leave(self, *leavers: Device) -> "Party":
-        """Their seats go to the host. If the host is among them, another player becomes it."""
+        """Let these devices go. Their seats go to the host, and a host who leaves is replaced."""
         return self._without(list(leavers), "left")
 
     def end(self, device: Device) -> "Party":
@@ -206,7 +207,7 @@ class Party:
     # From Past games, where a device need not be at the table.
 
     def resume(self, device: Device, *, household: bool) -> "Party":
-        """A device that rescues a game from its only device takes that one's place."""
+        """Let a device in from Past games. If the game had one device, this one takes its place."""
         if self.device(device.ticket):
             return self
         if not self.may_resume(device, household=household):
@@ -224,7 +225,10 @@ class Party:
         return bool(self.device(device.ticket)) or (household and self._is_stranded(device))
 
     def may_delete(self, device: Device, *, household: bool) -> bool:
-        """A guest may, unless that would take the host's device from the table too."""
+        """Whether this device may delete the game from its shelf.
+
+        A guest may only if the host is on another shelf, since all of a shelf's devices leave.
+        """
         guest_with_own_shelf = device.role == Role.PLAYER and device.owner != self.host.owner
         if self.game.over or device.role == Role.HOST or guest_with_own_shelf:
             return True
@@ -262,7 +266,7 @@ class Party:
 
     @property
     def news(self) -> News | None:
-        """It stands for the rest of that turn and all of the next."""
+        """What the devices are being told, which lasts for the rest of its turn and the next."""
         return self.told if self.told and len(self.game.turns) < self.told.turns + 2 else None
 
     def device(self, ticket: str) -> Device | None:
@@ -278,12 +282,15 @@ class Party:
         return frozenset(range(len(self.game.seats))).difference(*taken)
 
     def people_on(self, device: Device) -> tuple[int, ...]:
-        """The seats by which the others know a device."""
+        """The seats of the people, not the computers, who play on this device."""
         seats = sorted(self.seats_of(device))
         return tuple(seat for seat in seats if not self.game.seats[seat].is_computer)
 
     def is_spare(self, seat: int) -> bool:
-        """Whether the host has it, is not in its turn, and has another to play."""
+        """Whether a guest may take this seat without asking.
+
+        That is so if the host has it, is not in the middle of its turn, and has another seat.
+        """
         in_play = self.game.rolls and seat == self.game.current
         has_another = bool(self._hosts_own - {seat})
         return self.holder(seat) == self.host and has_another and not in_play
@@ -293,7 +300,10 @@ class Party:
         return bool(self.code) and seat in self.awaited
 
     def waits_for(self, device: Device) -> bool:
-        """Any player may start the turns of computers that play last."""
+        """Whether the game is waiting for this device.
+
+        If only computers remain, any player will do.
+        """
         if (seat := self.game.next_person) is None:
             return not self.game.over and self.rights(device).plays
         return seat in self.seats_of(device) and not self.awaits(seat)
@@ -325,6 +335,7 @@ class Party:
         return replace(self, version=self.version + 1, recent=recent, **changes)
 
     def _with_game(self, game: Game) -> "Party":
+        """The party with this game, and with the times and awaited seats that follow from it."""
         now = clock.now()
         # Rolls alone do not put off the end of a party that never scores.
         still_unscored = not (game.turns or self.game.turns)
@@ -345,6 +356,7 @@ class Party:
         return replace(self, devices=tuple(devices))
 
     def _without(self, leavers: list[Device], why: Literal["removed", "left"]) -> "Party":
+        """The party without these devices. The others are told, and one may become the host."""
         stay = tuple(device for device in self.devices if device not in leavers)
         party = self._changed("devices", devices=stay)
         if why == "removed" or not self.code:
@@ -359,6 +371,7 @@ class Party:
         return party
 
     def _seating(self, device: Device, seat: int) -> "Party":
+        """The party with this seat moved to this device."""
         was = self.holder(seat)
         party = self._with(replace(was, seats=was.seats - {seat}))
         # If the host's own seat is taken, they are evidently one of those who were awaited.
@@ -370,7 +383,7 @@ class Party:
         return party._with(replace(device, role=Role.PLAYER, seats=device.seats | {seat}))
 
     def _following(self, moves: dict[int, int]) -> "Party":
-        """After `changed_chairs`. Any news would now name the wrong seats."""
+        """The party after people change chairs. `moves` has each new seat by the old one."""
 
         def moved(seats: frozenset[int]) -> frozenset[int]:
             return frozenset(moves.get(seat, seat) for seat in seats)
@@ -387,7 +400,7 @@ class Party:
         return party._seating(device, len(self.game.seats) if seat is None else seat)
 
     def _check_player(self, device: Device) -> None:
-        """One that has lost its seats is still a player."""
+        """Raises NotYours for a watcher. A device that has lost its seats is still a player."""
         if device.role != Role.PLAYER:
             self.rights(device).check_plays()
 

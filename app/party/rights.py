@@ -41,7 +41,10 @@ class Rights(NamedTuple):
 
     @property
     def moves(self) -> bool:
-        """Any player may start a rematch or a computer's turn, so no sleeping phone holds it up."""
+        """Whether this device may make the next move.
+
+        Any player may start a rematch or a computer's turn, so that no sleeping phone holds it up.
+        """
         if self.game.over or self.game.computer_to_play:
             return self.plays
         return self.game.current in self.seats

@@ -83,7 +83,7 @@ class MergedNames:
         return query.where(seats.c.owner == self.owner).subquery("results")
 
     def played_by(self, *players: str) -> sa.ColumnElement[bool]:
-        """Picks these players' rows of `seats`, in a way that the table's index can serve."""
+        """The condition that a row of `seats` is these players', written to use the index."""
         spellings = {it for key in players for it in self.spellings(key.partition(" ")[2])}
         stored = [key for key in player_keys(*spellings) if _kind(key) in map(_kind, players)]
         rows = self.seats.c
@@ -114,7 +114,7 @@ class MergedNames:
 
 
 def player_keys(*names: str) -> list[str]:
-    """A merge covers a name whether a person or the computer played under it."""
+    """The keys of these names, both for a person and for the computer."""
     return [player_key(name, computer=computer) for name in names for computer in (False, True)]
 
 

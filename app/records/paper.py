@@ -85,7 +85,7 @@ def check_day(day: date | None, typed: str) -> date:
 
 
 def add(connection: Connection, owner: str, new: NewGames) -> None:
-    """A game whose id is there already, as after a second tap, is left as it is."""
+    """Store games from paper. One whose id is there already, as after a second tap, is skipped."""
     game_rows, seat_rows = [], []
     for game, columns in new:
         dates = {"ended_at": game.ended_at, "saved_at": game.ended_at or UNDATED}
@@ -102,7 +102,7 @@ def add(connection: Connection, owner: str, new: NewGames) -> None:
 
 
 def get(connection: Connection, names: MergedNames, ids: Sequence[str]) -> dict[str, PaperGame]:
-    """Under their merged names."""
+    """The games from paper with these ids, under their players' merged names."""
     query = sa.select(names.seats).where(names.seats.c.game_id.in_(ids))
     found: dict[str, list[sa.RowMapping]] = {}
     for row in connection.execute(query.order_by(names.seats.c.seat)).mappings():
@@ -111,7 +111,7 @@ def get(connection: Connection, names: MergedNames, ids: Sequence[str]) -> dict[
 
 
 def _seat_rows(game: PaperGame, shared: dict[str, Any]) -> list[dict[str, Any]]:
-    """A column that would only get its default is left out, since an import has very many rows."""
+    """A game's rows of `seats`. Columns with their default are left out, to speed up imports."""
     unusual = {"mode": game.mode, "joker": game.joker, "short": game.short, "alone": game.alone}
     shared |= {"finished_at": game.ended_at} | {name: it for name, it in unusual.items() if it}
     return [

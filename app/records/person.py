@@ -44,7 +44,7 @@ def totals_over_time(connection: Connection, names: MergedNames, name: str) -> l
 
 
 def box_averages(connection: Connection, names: MergedNames, name: str) -> BoxAverages | None:
-    """Over this person's games that count for their average, and have every box."""
+    """This person's average in each box, over their games that count for records."""
     seats = names.seats
     counted = [
         names.played_by(player_key(name, computer=False)),
@@ -84,7 +84,7 @@ def own_games(
 
 
 def practice_tries(connection: Connection, names: MergedNames, name: str) -> dict[Position, Try]:
-    """In this person's games. Some may be of other players' turns."""
+    """The positions that have been tried in this person's games, by any of their players."""
     theirs = sa.select(names.seats.c.game_id).where(names.played_by(*player_keys(name)))
     rows = connection.execute(practice.select().where(practice.c.game_id.in_(theirs)))
     return {Position(it.game_id, it.turn, it.roll): Try(it.tried_on, it.solved) for it in rows}

@@ -42,7 +42,7 @@ def on_shelf(connection: Connection, names: MergedNames) -> dict[str, str]:
 
 
 def doubles(connection: Connection, one: str, other: str) -> dict[str, str]:
-    """The games from paper that would count twice if these shelves became one, with owners."""
+    """The games from paper that both shelves have, as the id and owner of one copy of each."""
     ones, others = (on_shelf(connection, MergedNames.of(connection, it)) for it in (one, other))
     query = sa.select(games.c.id, games.c.owner).where(games.c.owner.in_([one, other]))
     from_paper = dict(connection.execute(query.where(games.c.record == PAPER)).all())

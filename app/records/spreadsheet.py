@@ -17,30 +17,13 @@ from app.records.standings import Standings
 from app.storage.schema import FIGURES, games
 
 _GAMES_IN_A_PART = 200
-_HEADER = (
-    "game",
-    "finished_utc",
-    "mode",
-    "joker",
-    "seat",
-    "player",
-    "computer",
+HEADER = (
+    *("game", "finished_utc", "mode", "joker", "seat", "player", "computer"),
     *FIGURES,
     "short",
     "hints",
 )
-_COLUMNS = (
-    "game_id",
-    "finished_at",
-    "mode",
-    "joker",
-    "seat",
-    "name",
-    "computer",
-    *FIGURES,
-    "short",
-    "hints",
-)
+_IN_SEATS = {"game": "game_id", "finished_utc": "finished_at", "player": "name"}
 _BOM = "\ufeff".encode()  # By this, Excel knows that the names are UTF-8.
 _LIKE_A_FORMULA = r"""(?=[\s"]*[=+\-@＝＋－＠])"""
 
@@ -53,9 +36,9 @@ class Part(NamedTuple):
 def stream(
     run: Callable[[Callable[[Connection], Part]], Part], owner: str, separator: str
 ) -> Iterator[bytes]:
-    """Each part is read in a transaction of its own, so that a long export locks out no save."""
+    """The shelf's CSV, in parts. Each is one transaction, so that a long export blocks no save."""
     _check_separator(separator)
-    yield _BOM + _lines([_HEADER], separator)
+    yield _BOM + _lines([HEADER], separator)
     read = partial(_part, owner=owner, separator=separator)
     yield (part := run(partial(read, after=None))).data
     while part.last_game:
@@ -91,7 +74,10 @@ def unguarded(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _guarded(name: str, separator: str) -> str:
-    """An apostrophe stops a formula. A spreadsheet may start a cell at the other separator too."""
+    """The name with an apostrophe wherever a spreadsheet could take it for a formula.
+
+    That includes after the other separator, at which a spreadsheet may also start a cell.
+    """
     other = ";" if separator == "," else ","
     return re.sub(f"(^|{other}){_LIKE_A_FORMULA}", r"\1'", name)
 
@@ -99,6 +85,7 @@ def _guarded(name: str, separator: str) -> str:
 def _part(
     connection: Connection, owner: str, separator: str, after: tuple[datetime, str] | None
 ) -> Part:
+    """The CSV rows of the next few games after that one, going back in time."""
     newest = (
         sa.select(games.c.saved_at, games.c.id)
         .where(games.c.owner == owner, games.c.deleted == sa.false())
@@ -110,7 +97,7 @@ def _part(
     listed = connection.execute(newest).all()
     seats = MergedNames.of(connection, owner).seats
     rows = connection.execute(
-        sa.select(*(seats.c[column] for column in _COLUMNS))
+        sa.select(*(seats.c[_IN_SEATS.get(column, column)] for column in HEADER))
         .where(seats.c.game_id.in_([game.id for game in listed]))
         .order_by(seats.c.finished_at.desc().nulls_last(), seats.c.game_id, seats.c.seat)
     )

@@ -74,7 +74,7 @@ class FallenRecord(NamedTuple):
 
 
 class EarlierGames(NamedTuple):
-    """One player's, of those that count for averages and bests."""
+    """The count, average and best of one player's earlier games that count for records."""
 
     games: int
     average: int
@@ -130,7 +130,7 @@ def stats(
 
 
 def years(connection: Connection, owner: str) -> list[int]:
-    """Those in which a game ended, the latest first."""
+    """The years in which a game on this shelf ended, the latest first."""
     ended = games.c.saved_at
     dated = sa.select(ended).where(
         games.c.owner == owner, games.c.deleted == sa.false(), games.c.finished, ended > UNDATED
@@ -164,7 +164,7 @@ def fallen_records(connection: Connection, owner: str, game: Game) -> list[Falle
 
 
 def earlier_games(connection: Connection, owner: str, game: Game) -> EarlierGames | None:
-    """To compare a game that was played alone with. None unless this shelf has that game."""
+    """The player's games before this one, which they played alone. None if the shelf lacks it."""
     names = MergedNames.of(connection, owner)
     seats, seat = names.seats, game.playing[0]
     this = sa.select(seats.c.player, seats.c.finished_at).where(seats.c.game_id == game.id)
@@ -178,7 +178,10 @@ def earlier_games(connection: Connection, owner: str, game: Game) -> EarlierGame
 
 
 def _in_year(moment: sa.ColumnElement[datetime], year: int) -> sa.ColumnElement[bool]:
-    """A game dated 31 December is kept as noon in UTC, when New Zealand has begun the next year."""
+    """The condition that a moment lies in this year, in the server's time zone.
+
+    A game dated 31 December is stored as noon in UTC, when New Zealand has begun the next year.
+    """
 
     def dated_the_last_day(of: int) -> sa.ColumnElement[bool]:
         day = date(of, 12, 31)
@@ -189,7 +192,7 @@ def _in_year(moment: sa.ColumnElement[datetime], year: int) -> sa.ColumnElement[
 
 
 def _placed(seats: sa.Subquery) -> sa.ColumnElement[bool]:
-    """Someone who left has no place, and their card counts for nothing."""
+    """The condition that a player stayed to the end. A leaver's card counts for nothing."""
     return seats.c.place.is_not(None)
 
 
@@ -198,7 +201,7 @@ def holds_record(seats: sa.Subquery) -> sa.ColumnElement[bool]:
 
 
 def _in_full(seats: sa.Subquery) -> sa.ColumnElement[bool]:
-    """All thirteen rounds, and no hint."""
+    """The condition that a card has all thirteen rounds, and no hint."""
     return ~seats.c.short & (seats.c.hints == 0)
 
 
@@ -223,7 +226,7 @@ def _who(
 
 
 def _a_person_played(connection: Connection, seat_in: dict[str, int]) -> bool:
-    """Whether a person shared any of these cards with the computer. They are by game id."""
+    """Whether a person played any turn of these cards. `seat_in` has each seat by game id."""
     rows = connection.execute(sa.select(games.c.id, games.c.record).where(games.c.id.in_(seat_in)))
     found = ((record.read_or_none(text), seat_in[game_id] - 1) for game_id, text in rows.all())
     return any(game and game.own_rounds(seat) for game, seat in found)
@@ -235,7 +238,7 @@ def _rivalries(
     mine: sa.ColumnElement[bool],
     players: dict[str, Player],
 ) -> list[Rivalry]:
-    """Of each of these players with everyone they have met. Those who met most come first."""
+    """The head-to-head scores of these players with everyone they have met, the most met first."""
     # One row a game, paired up here, is several times faster than joining the table to itself.
     standing = seats.c.player + "\t" + sa.cast(seats.c.place, sa.Text)
     query = sa.select(func.aggregate_strings(standing, "\n")).where(mine)

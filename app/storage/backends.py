@@ -49,14 +49,14 @@ class Backend:
 
     @property
     def place(self) -> str:
-        """Where the games are, with no password."""
+        """Where the games are, as a file name or an address with no password in it."""
         return str(self.file or self.engine.url.set(drivername="postgresql", query={}))
 
     def check(self) -> None:
         """Raises Unavailable if the database must not be used."""
 
     def check_whole(self, connection: Connection) -> None:
-        """Like `check`, however long it takes."""
+        """Raises Unavailable if any part of the database is damaged, however long that takes."""
 
     def is_in_use(self) -> bool:
         """Whether another program is connected."""
@@ -103,7 +103,7 @@ class Sqlite(Backend):
         self._damaged: tuple[int, int] | None = None
 
     def check(self) -> None:
-        """SQLite would go on writing to a file that is damaged only in parts."""
+        """Check a small file whole, since SQLite would go on writing to a damaged one."""
         self.file.parent.mkdir(0o700, parents=True, exist_ok=True)
         if self._damaged and self._damaged == self._fingerprint():
             raise Unavailable(DAMAGED)
@@ -115,12 +115,12 @@ class Sqlite(Backend):
         self._checked, self._damaged = file.st_ino, None
 
     def check_whole(self, connection: Connection) -> None:
-        """A damaged index hides rows from a query, with no error."""
+        """Check the indexes too, since a damaged one hides rows with no error."""
         if connection.scalar(sa.text("PRAGMA integrity_check(1)")) != "ok":
             raise Unavailable(DAMAGED)
 
     def is_in_use(self) -> bool:
-        """With a write-ahead log, each open connection holds a lock that bars an exclusive one."""
+        """Try for an exclusive lock, which any other open connection prevents."""
         self.close_connections()
         try:
             with closing(sqlite3.connect(self.file, timeout=0)) as connection:
@@ -130,7 +130,7 @@ class Sqlite(Backend):
         return False
 
     def tune(self, connection: Connection) -> None:
-        """With a write-ahead log, no reader waits for a writer, nor a writer for a reader."""
+        """Turn on the write-ahead log, so that readers and writers never block each other."""
         with suppress(OperationalError):  # A file that is read-only or locked can still be read.
             connection.exec_driver_sql("PRAGMA journal_mode = WAL")
 
@@ -201,7 +201,7 @@ class Postgres(Backend):
 
 
 def backend_for(setting: str | None, instance: Path, lock_timeout: float) -> Backend:
-    """With no setting, it is a SQLite file in the instance folder."""
+    """The backend that the setting names, or with none, a SQLite file in the instance folder."""
     if not setting:
         return sqlite_file(instance / "games.sqlite3", lock_timeout)
     allowed = "TACTICS_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE."

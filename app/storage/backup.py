@@ -54,7 +54,7 @@ def back_up(backend: Backend, instance: Path, key: str | None, file: Path) -> Co
 
 
 def restore(backend: Backend, instance: Path, key: str | None, file: Path) -> Restored:
-    """`key` is the one that is about to be replaced."""
+    """Replace the games and the key with a backup's. `key` is the one being replaced."""
     with backup_file.opened(file, file) as backup:
         if _is_there(backend) and backend.is_in_use():
             raise BadBackup(
@@ -75,7 +75,7 @@ def restore(backend: Backend, instance: Path, key: str | None, file: Path) -> Re
 
 
 def has_games_of(backend: Backend, owner: str) -> bool:
-    """Under any schema, so that asking upgrades nothing."""
+    """Whether this shelf has any game. It works on any schema, and upgrades nothing."""
     if not _is_there(backend):
         return False
     with backend.engine.connect() as connection:
@@ -84,7 +84,10 @@ def has_games_of(backend: Backend, owner: str) -> bool:
 
 
 def before_upgrade(connection: Connection, instance: Path, key: str) -> None:
-    """One name for each old version, so that an upgrade that keeps failing fills no disk."""
+    """Back up a database before its upgrade.
+
+    The file is named for the old version, so an upgrade that keeps failing fills no disk.
+    """
     version = version_of(connection)
     file = instance / _FOLDER / f"before-upgrade-from-schema-{version}.backup"
     try:
@@ -98,7 +101,7 @@ def before_upgrade(connection: Connection, instance: Path, key: str) -> None:
 
 
 def _is_there(backend: Backend) -> bool:
-    """Asked first, since connecting to a SQLite file that is missing would make it."""
+    """Whether the database exists. Connecting to a missing SQLite file would make it."""
     return not backend.file or backend.file.exists()
 
 
@@ -120,7 +123,7 @@ def _waiting_saves(instance: Path) -> list[bytes]:
 
 
 def _count(connection: Connection) -> Count:
-    """Each record is read, since a database can hold a garbled one and not know it."""
+    """Count the games by reading each, since a database cannot tell that a record is garbled."""
     in_play = parties.c.expires_at.is_(None)
     records = sa.union_all(
         sa.select(games.c.record).where(games.c.record != ""),
@@ -170,7 +173,7 @@ def _set_aside(
 
 
 def _has_our_tables(backend: Backend) -> bool:
-    """Raises if some have our names, but nothing says that they are ours."""
+    """Whether the database has Tactics' tables. Raises if another program's have those names."""
     with backend.engine.connect() as connection:
         if not (names := names_in(connection)):
             return False

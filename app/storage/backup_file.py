@@ -114,7 +114,7 @@ def _transaction(file: Path) -> Iterator[Connection]:
 
 
 def _checked(connection: Connection, name: Path) -> str | None:
-    """Gives the key."""
+    """Raises BadBackup unless the backup is whole and of a known version. Gives its key."""
     about = connection.execute(
         sa.select(_about.c.format, _about.c.secret_key, _about.c.checksum)
     ).first()
@@ -130,7 +130,7 @@ def _checked(connection: Connection, name: Path) -> str | None:
 
 
 def _catch_up(connection: Connection) -> None:
-    """What a server does with a database when it starts."""
+    """Upgrade the backup's copy and apply its waiting saves, as a server does at its start."""
     bring_up_to_date(connection)
     connection.execute(
         games.update().where(games.c.saved_at.is_(None)).values(saved_at=clock.now())
@@ -141,7 +141,7 @@ def _catch_up(connection: Connection) -> None:
 
 
 def _checksum(connection: Connection) -> str:
-    """SQLite's own check does not look inside a cell, where most damage would be."""
+    """A hash of every row. SQLite's own check does not look inside a cell."""
     digest = hashlib.sha256(repr(connection.scalar(sa.select(_about.c.secret_key))).encode())
     for name in sorted({*sa.inspect(connection).get_table_names()} - {_about.name}):
         rows = connection.exec_driver_sql(f'SELECT * FROM "{name}" ORDER BY rowid')

@@ -31,7 +31,7 @@ class Shelves(NamedTuple):
 
 
 def hashed(secret: str) -> str:
-    """Only hashes are stored, so that a copy of the database opens nobody's shelf."""
+    """The hash that is stored for a secret, so that a copy of the database opens no shelf."""
     return hashlib.sha256(secret.encode()).hexdigest()[:32]
 
 
@@ -45,7 +45,10 @@ def shelf_of(connection: Connection, browser: str) -> str:
 
 
 def shelves_of(connection: Connection, browser: str) -> Shelves:
-    """A household, and what an earlier version stored, name an owner in place of a browser."""
+    """The shelf that this browser is in, and its own.
+
+    An id with no dot is itself an owner: the household, or one that an older version stored.
+    """
     if "." not in browser:
         return Shelves(browser, browser)
     query = sa.select(browsers.c.shelf, browsers.c.own_shelf).where(browsers.c.id == browser)
@@ -57,7 +60,7 @@ def shelves_of(connection: Connection, browser: str) -> Shelves:
 
 
 def was_signed_out(connection: Connection, browser: str) -> bool:
-    """Whether another browser did that since this one last made or followed a link."""
+    """Whether another browser has signed this one out since it last made or followed a link."""
     noted = connection.scalar(sa.select(browsers.c.signed_out).where(browsers.c.id == browser))
     if noted is None:
         return is_signed_out_of(connection, browser, browser.partition(".")[0])
@@ -86,7 +89,7 @@ def is_last_in(connection: Connection, browser: str, owner: str) -> bool:
 
 
 def new_link(connection: Connection, owner: str) -> str:
-    """Gives the link's secret."""
+    """Make a link to this shelf, and give its secret. Links that have lapsed are cleared away."""
     secret, now = secrets.token_hex(16), clock.now()
     connection.execute(shelf_links.delete().where(shelf_links.c.expires_at <= now))
     link = {"secret_hash": hashed(secret), "owner": owner, "expires_at": now + LINK_LASTS}

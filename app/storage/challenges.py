@@ -54,7 +54,7 @@ def of_day(connection: Connection, day: date) -> Challenge:
 
 
 def of_device(connection: Connection, ticket: str, most: int) -> list[Challenge]:
-    """Those that this device made or has a card in, the latest first, without the daily games."""
+    """The latest challenges that this device made or has a card in, without daily games."""
     ids = sa.union(
         sa.select(challenges.c.id).where(challenges.c.organiser == ticket),
         sa.select(entries.c.challenge).where(entries.c.ticket == ticket),
@@ -78,7 +78,7 @@ def make(connection: Connection, challenge_id: str, organiser: str, cap: Cap) ->
 
 
 def make_daily(connection: Connection, day: date, challenge_id: str) -> Challenge:
-    """If another request has made it already, that one's id stands."""
+    """Make that day's daily game, or give the one that another request has just made."""
     row = Challenge.daily(day, challenge_id)._asdict()
     connection.execute(insert_unless_there(connection, challenges), row)
     return of_day(connection, day)
@@ -90,7 +90,7 @@ def set_closed(connection: Connection, challenge_id: str, *, closed: bool) -> No
 
 
 def delete(connection: Connection, challenge_id: str) -> None:
-    """Its cards stay on their players' shelves, as ordinary games."""
+    """Delete a challenge. Its cards stay on their players' shelves, as ordinary games."""
     get(connection, challenge_id, lock=True)  # So that nobody enters meanwhile.
     connection.execute(entries.delete().where(entries.c.challenge == challenge_id))
     connection.execute(challenges.delete().where(challenges.c.id == challenge_id))

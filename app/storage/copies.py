@@ -44,13 +44,13 @@ class SavedGame:
 
     @classmethod
     def of(cls, copy: Copy) -> "SavedGame":
-        """As the shelf will have it, for a save that is still waiting."""
+        """The row that a waiting save will become."""
         game, text, trail = copy.game, record.write(copy.game), " ".join(copy.trail)
         return cls(game.id, copy.owner, game.revision, game.over, copy.made_at, text, trail)
 
     @cached_property
     def game(self) -> Game | None:
-        """None for a marker, and for a record that is damaged or from a newer version."""
+        """The game. It is None for a marker, and for a record that cannot be read."""
         return record.read_or_none(self.record)
 
     @cached_property
@@ -69,6 +69,7 @@ class Relation(Enum):
 
 
 def compare(copy: Copy, saved: SavedGame | None) -> Relation:
+    """How a device's copy stands to the shelf's. docs/architecture.md has a worked example."""
     if not saved:
         return Relation.AHEAD
     if saved.deleted:

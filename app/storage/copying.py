@@ -20,12 +20,12 @@ log = logging.getLogger(__name__)
 
 
 def names_in(connection: Connection) -> set[str]:
-    """Of the tables there that have a name which Tactics uses."""
+    """The names of the tables in this database that Tactics also uses."""
     return _OURS.intersection(sa.inspect(connection).get_table_names())
 
 
 def tables_in(connection: Connection) -> MetaData:
-    """Those of Tactics as this database has them, described so that SQLite can make them too."""
+    """Tactics' tables as this database has them, described so that SQLite can make them too."""
     tables = MetaData()
 
     @sa.event.listens_for(tables, "column_reflect")
@@ -41,14 +41,14 @@ def tables_in(connection: Connection) -> MetaData:
 
 
 def copy_rows(source: Connection, target: Connection, tables: MetaData) -> None:
-    """The target has these tables already, and they are empty."""
+    """Copy every row of these tables. The target must have them already, and empty."""
     for table in tables.sorted_tables:
         for rows in with_progress(_parts(source, table), f"Copying {table.name}", _ROWS_IN_A_PART):
             target.execute(table.insert(), rows)
 
 
 def with_progress(items: Iterable[T], doing: str, each: int = 1) -> Iterator[T]:
-    """A run that is over in a moment logs nothing."""
+    """Yield the items, and log how far the work has got every few seconds."""
     reported = time.monotonic()
     for done, item in enumerate(items):
         if time.monotonic() > reported + _REPORT_EVERY:
@@ -58,7 +58,7 @@ def with_progress(items: Iterable[T], doing: str, each: int = 1) -> Iterator[T]:
 
 
 def _parts(source: Connection, table: sa.Table) -> Iterator[list[dict[str, Any]]]:
-    """By its key, since PostgreSQL's driver would otherwise hold the whole table in memory."""
+    """A table's rows in batches, since PostgreSQL's driver would hold it all in memory."""
     key = list(table.primary_key) or list(table.c)[:1]
     first = query = table.select().order_by(*key).limit(_ROWS_IN_A_PART)
     while rows := [dict(row) for row in source.execute(query).mappings()]:

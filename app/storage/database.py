@@ -34,7 +34,7 @@ class Database:
     def __init__(
         self, url: str | None, instance: Path, timeout: float, before_upgrade: Work[None]
     ) -> None:
-        """Checks the setting, but connects only on first use."""
+        """Check the setting. The first connection is made on first use."""
         self._backend = backend_for(url, instance, lock_timeout=timeout / 2)
         self._before_upgrade = before_upgrade
         self.place = self._backend.place
@@ -65,12 +65,12 @@ class Database:
         return self.readers.run(job, self.timeout if timeout is None else timeout)
 
     def read_long(self, work: Work[T], timeout: float | None = None) -> T:
-        """For work that grows with the shelf. If it times out, that says nothing of other reads."""
+        """Read in a pool of its own, so that slow statistics cannot hold up play."""
         job = partial(self._use, work, writes=False)
         return self.long_readers.run(job, 4 * self.timeout if timeout is None else timeout)
 
     def read_at_once(self, query: str, key: str) -> list[Any] | None:
-        """The rows for one `?`, or None if `read` must be used.
+        """Run a query with one `?` in this thread, or give None if `read` must be used.
 
         Every move looks up its game. With SQLite that never has to wait, so it can do without
         another thread and SQLAlchemy, which together would be a sixth of the move's cost.
@@ -79,7 +79,7 @@ class Database:
         return self._backend.fetch_at_once(query, key) if usable else None
 
     def write(self, work: Work[T]) -> T:
-        """One transaction. If this raises a timeout, nothing was written and nothing will be."""
+        """Do the work in one transaction. After a timeout, nothing was written or will be."""
         decision = threading.Lock()  # The first to take it decides: to commit, or to give up.
         decides = partial(decision.acquire, blocking=False)
 
@@ -92,7 +92,7 @@ class Database:
         return self.writers.run(partial(self.transact, unless_given_up), self.timeout, decides)
 
     def transact(self, work: Work[T]) -> T:
-        """One transaction in the caller's own thread, however long it takes."""
+        """Do the work in one transaction in the caller's own thread, with no timeout."""
         try:
             result = self._use(work, writes=True)
         except Unavailable as trouble:
@@ -107,6 +107,7 @@ class Database:
         self._backend.close_connections()
 
     def _use(self, work: Work[T], *, writes: bool) -> T:
+        """Open the database if need be, do the work, and turn any fault into Unavailable."""
         try:
             with self._opening:
                 if not self._opened or self._backend.was_replaced():
@@ -143,6 +144,7 @@ class Database:
         return fault
 
     def _open(self) -> None:
+        """Check the database, and make its tables or upgrade them."""
         self._opened = False
         self._backend.close_connections()
         self._backend.check()

@@ -129,15 +129,16 @@ def take_up(connection: Connection, game_id: str, ticket: str) -> None:
 
 
 def remove(connection: Connection, challenge_id: str, name: str) -> bool:
-    """False if that name has no entry."""
+    """Take a name out of a challenge. Gives False if it was not there."""
     this = (entries.c.challenge == challenge_id) & (entries.c.name_hash == name_hash(name))
     return bool(connection.execute(entries.delete().where(this)).rowcount)
 
 
 def note_deleted(connection: Connection, game_id: str, *, had_begun: bool) -> None:
-    """Once a card has begun its name stays taken, or deleting the game would buy a second try.
+    """Note that a card's game was deleted.
 
-    A challenge's standings are its organiser's to change. The daily game's lose the name.
+    Once a card has begun its name stays taken, or deleting it would buy a second try. The name
+    stays in a challenge's standings, which are its organiser's, and leaves the daily game's.
     """
     this = entries.c.game_id == game_id
     if not had_begun:

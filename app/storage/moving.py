@@ -10,7 +10,7 @@ _AFTER_THE_ID = len("3 ") + 32 + 1  # Where a record goes on, counting from 1.
 
 
 def move_shelf(connection: Connection, old: str, new: str) -> None:
-    """The browsers that are in it come too. A game that the two played together stays one game."""
+    """Move all of one shelf's games and browsers to another. A game that both have stays one."""
     other = games.alias("other")
     played_together = sa.exists().where(
         other.c.owner == new,

@@ -31,7 +31,7 @@ class _Waiting(NamedTuple):
 
 class Outbox:
     def __init__(self, database: Database, cap: Cap, folder: Path, retry_interval: float) -> None:
-        """Takes up the saves that an earlier process left in the folder."""
+        """Take up the saves that an earlier process left in the folder."""
         self._database, self._cap, self._folder = database, cap, folder
         self._retry_interval = retry_interval
         self._lock = threading.RLock()
@@ -76,13 +76,13 @@ class Outbox:
         return receipt
 
     def flush(self) -> None:
-        """Try the waiting saves now, and leave a page enough of its timeout to read the shelf."""
+        """Try the waiting saves now, for at most half of the database's timeout."""
         if self._waiting:
             with suppress(Unavailable):
                 self._database.writers.run(self._retry, self._database.timeout / 2)
 
     def close(self) -> None:
-        """One last try. What is left stays in the folder for the next start."""
+        """Try the waiting saves once more. Any that are left stay on disk for the next start."""
         atexit.unregister(self.close)
         self._closing.set()
         if thread := self._retrying:
@@ -91,6 +91,7 @@ class Outbox:
             log.warning("Stopping with %d saves that wait for the next start.", left)
 
     def _keep(self, copy: Copy, *, shown: bool) -> Receipt:
+        """Put a save that failed on disk to wait, in place of any earlier ones that it contains."""
         with self._lock:
             earlier = self._saves_of(copy.game.id)
             if any(it.copy.game == copy.game for it in earlier):
@@ -140,7 +141,7 @@ class Outbox:
         self._retry()
 
     def _retry(self) -> None:
-        """Stops at the first game that fails. That goes to the back, so it holds up no other."""
+        """Send the waiting saves, until one fails. That game goes to the back of the queue."""
         for game_id in list(self._waiting):
             saves = self._saves_of(game_id)
             try:
@@ -158,7 +159,7 @@ class Outbox:
             saved_games.save(connection, save.copy, self._cap)
 
     def _note_failure(self, error: Exception) -> None:
-        """Even a fault in our own code must not lose a save, or stop the game."""
+        """Remember why a save failed. Even a bug of ours must not lose it, or stop the game."""
         if isinstance(error, Unavailable):
             self._fault = self._database.write_fault
             return

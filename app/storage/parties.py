@@ -48,12 +48,12 @@ _SWAP = parties.update().where(
 
 
 def id_on_shelf(party: Party, owner: str) -> str:
-    """Each shelf has the game under an id of its own, so that deleting it there ends there."""
+    """The game's id on this shelf. Each has its own, so that a delete affects no other."""
     return party.game.id if owner == party.founder else fork_id(party.game.id, owner)
 
 
 def get(connection: Connection, party_id: str) -> Party | None:
-    """Raises BadRecord if its row is damaged."""
+    """The party, unless it has expired. Raises BadRecord if its row is damaged."""
     row = connection.execute(_BY_ID, {"party": party_id}).first()
     return _read(row) if row else None
 
@@ -114,7 +114,10 @@ def start(
 
 
 def swap(connection: Connection, before: Party, after: Party, cap: Cap) -> bool:
-    """False, with nothing written, if the party is no longer as it was before."""
+    """Store a changed party, and update the shelves and members that depend on it.
+
+    Gives False, with nothing written, if someone else has changed the party since `before`.
+    """
     unchanged = {"party": before.id, "was": before.version}
     if not connection.execute(_SWAP, _values(after) | unchanged).rowcount:
         return False
@@ -169,7 +172,7 @@ def salvage(connection: Connection, party_id: str) -> None:
 
 
 def _update_shelves(connection: Connection, party: Party, owners: set[str], cap: Cap) -> None:
-    """These shelves get the result if there is one, and otherwise hold nothing of the game."""
+    """Give these shelves the result if the game is over, and otherwise only a marker."""
     for owner in sorted(owners):
         game = party.game.with_id(id_on_shelf(party, owner))
         if saved := saved_games.get(connection, game.id, lock=True):
@@ -181,14 +184,14 @@ def _update_shelves(connection: Connection, party: Party, owners: set[str], cap:
 
 
 def _given_the_result(connection: Connection, party: Party) -> set[str]:
-    """The owners who have had it, so that one who has left since sees any change to it too."""
+    """The shelves that have had this result. An amendment reaches those who left too."""
     query = sa.select(games.c.id, games.c.owner).where(games.c.party == party.id)
     rows = connection.execute(query.where(games.c.ended_at.is_not(None)))
     return {row.owner for row in rows if row.id == id_on_shelf(party, row.owner)}
 
 
 def _keep_if_played_apart(connection: Connection, saved: SavedGame, game: Game) -> None:
-    """Schema 2 gave whoever left a party a copy of their own, which they may have played on."""
+    """Keep, as a second game, a copy that someone who left played on under schema 2."""
     if not saved.party and saved.game and not plays_on_from(game, saved.game):
         apart = saved.game.with_id(fork_id(game.id, stamp(saved.game)))
         saved_games.write(connection, Copy(apart, saved.owner, made_at=saved.saved_at), None)
@@ -202,7 +205,7 @@ def _hand_over(connection: Connection, game: Game, owner: str) -> None:
 
 
 def _remove(connection: Connection, which: sa.ColumnElement[bool]) -> None:
-    """Their results stay on the shelves. The markers of their games now say deleted."""
+    """Delete these parties. Their results stay, and their unfinished games count as deleted."""
     ids = sa.select(parties.c.id).where(which)
     markers = games.update().where(games.c.party.in_(ids), ~games.c.finished)
     connection.execute(markers.values(deleted=True, party=None, trail=""))

@@ -27,7 +27,7 @@ class Try(NamedTuple):
 
 
 def note_try(connection: Connection, position: Position, new: Try) -> None:
-    """Only a day's first try counts, since the answer is shown after it."""
+    """Store how a try went. Only a day's first counts, since the answer is shown after it."""
     query = sa.select(*practice.c[Try._fields]).filter_by(**position._asdict())
     last = connection.execute(query).first()
     if not last or Try(*last).is_due(new.tried_on):

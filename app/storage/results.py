@@ -12,7 +12,10 @@ from app.storage.schema import seats
 
 
 def player_key(name: str, *, computer: bool) -> str:
-    """Names match ignoring case, and a computer never passes for the person whose seat it took."""
+    """The key that a player's results are added up under.
+
+    Names match ignoring case, and a computer is kept apart from a person of the same name.
+    """
     return f"{'computer' if computer else 'person'} {name_key(name)}"
 
 

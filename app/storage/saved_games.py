@@ -63,7 +63,7 @@ def get(connection: Connection, game_id: str, *, lock: bool = False) -> SavedGam
 
 
 def look_up(database: Database, copy: Copy, timeout: float) -> Found:
-    """`find` for a request. Usually the row is as the session left it, and that is seen at once."""
+    """`find` with a timeout, and with a shortcut for a row that is as the session left it."""
     rows = database.read_at_once(_BY_ID_AS_TEXT, copy.game.id)
     if rows and compare(copy, saved := SavedGame(*rows[0])) == Relation.SAME:
         return Found(copy.game.id, saved, Relation.SAME)
@@ -72,9 +72,10 @@ def look_up(database: Database, copy: Copy, timeout: float) -> Found:
 
 
 def find(connection: Connection, copy: Copy, *, lock: bool = False) -> Found:
-    """A copy that has forked belongs to a row of its own, which may not exist yet.
+    """Find the row that a device's copy belongs to, and how the two stand.
 
-    So does the copy in a browser that has been signed out of the game's shelf.
+    A copy that has forked belongs to a row of its own, which may not exist yet. So does the copy in
+    a browser that has been signed out of the game's shelf.
     """
     game_id = copy.game.id
     saved = get(connection, game_id, lock=lock)
@@ -92,9 +93,9 @@ def find(connection: Connection, copy: Copy, *, lock: bool = False) -> Found:
 
 
 def save(connection: Connection, copy: Copy, cap: Cap, *, shown: bool = True) -> Receipt:
-    """No scored turn is lost by a save, and making it twice changes nothing.
+    """Save a device's copy. No scored turn is lost, and saving twice changes nothing.
 
-    A move that the player has not been `shown` yet is turned down rather than start a fork.
+    If a move would start a fork and its player has not been `shown` it yet, it is refused.
     """
     game_id, saved, relation = find(connection, copy, lock=True)
     if relation == Relation.DELETED:
@@ -121,7 +122,10 @@ def save(connection: Connection, copy: Copy, cap: Cap, *, shown: bool = True) ->
 def write(
     connection: Connection, copy: Copy, saved: SavedGame | None, party: str | None = None
 ) -> bool:
-    """Put the copy in place of that row. False if there was none, and another worker made it."""
+    """Put the copy in place of the `saved` row, or in a new one.
+
+    Gives False if there was no row, and another worker has just made it.
+    """
     game, owner = copy.game, saved.owner if saved else browsers.shelf_of(connection, copy.owner)
     ended_at = (saved and saved.ended_at) or (copy.made_at if game.over else None)
     saved_at = ended_at if ended_at and game.over else copy.made_at
@@ -148,14 +152,14 @@ def write(
 
 
 def update(connection: Connection, saved: SavedGame, values: dict[str, Any]) -> None:
-    """Any result that the row had no longer counts."""
+    """Change a game's row, and remove any result that it had from the records."""
     connection.execute(_UPDATE, values | {"game": saved.id})
     if saved.finished:
         results.remove(connection, saved.id)
 
 
 def delete(connection: Connection, owner: str, game_id: str) -> None:
-    """A marker with no names stays, so that no old copy or waiting save can bring the game back."""
+    """Delete a game. A marker with no names stays, so that no old copy can bring it back."""
     owner = browsers.shelf_of(connection, owner)
     marker = NO_RECORD | {"deleted": True, "trail": "", "party": None, "revision": 0}
     marker |= {"import_id": None, "imported_as": None}
@@ -168,14 +172,14 @@ def delete(connection: Connection, owner: str, game_id: str) -> None:
 
 
 def set_date(connection: Connection, owner: str, game_id: str, moment: datetime | None) -> None:
-    """Of a finished game on this shelf."""
+    """Change the date of a finished game on this shelf."""
     this = games.update().where(games.c.id == game_id, games.c.owner == owner, games.c.finished)
     if connection.execute(this.values(ended_at=moment, saved_at=moment or UNDATED)).rowcount:
         results.set_date(connection, game_id, moment)
 
 
 def joined(stamps: Iterable[str]) -> str:
-    """A trail as a row holds it."""
+    """Stamps as a row's `trail` column holds them."""
     return " ".join(dict.fromkeys(stamps))
 
 
@@ -190,7 +194,10 @@ def _passed(saved: SavedGame | None, copy: Copy) -> list[str]:
 
 
 def _fork_of(connection: Connection, copy: Copy, saved: SavedGame) -> str | None:
-    """The fork that this copy already has, or else the one for its first move of its own."""
+    """The id of the fork that this copy belongs to.
+
+    That is one that already exists, or else one named for the copy's first move of its own.
+    """
     stamps = (*copy.trail, copy.stamp)
     ids = {each: fork_id(saved.id, each) for each in stamps}
     fork: str | None = connection.scalar(sa.select(games.c.id).where(games.c.id.in_(ids.values())))

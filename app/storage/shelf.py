@@ -24,6 +24,8 @@ _SCORED_AND_NOT_OVER = party_rows.c.expires_at.is_(None)  # Only such a party ne
 
 
 class Entry(NamedTuple):
+    """One game in Past games."""
+
     id: str
     date: datetime | None
     game: Game | None  # None if its record cannot be read.
@@ -55,7 +57,7 @@ def hides_an_import(connection: Connection, owner: str) -> bool:
 
 
 def hidden_games(owner: str) -> sa.Select[Any]:
-    """The ids of those of an import that is being written or taken back."""
+    """A query for the ids of the games of an import that is being written or taken back."""
     hidden = games.alias("hidden")
     query = sa.select(hidden.c.id).join(imports, imports.c.id == hidden.c.import_id)
     return query.where(imports.c.owner == owner, ~imports.c.shown)
@@ -66,7 +68,7 @@ def has_games(connection: Connection, owner: str) -> bool:
 
 
 def unfinished(connection: Connection, owner: str) -> dict[str, Game]:
-    """By the id that each has on this shelf."""
+    """The shelf's unfinished games, shared ones too, by the id that each has there."""
     listed = sa.union_all(_saved(owner).where(~games.c.finished), _shared(owner))
     rows = connection.execute(_with_records(listed.subquery()))
     return {row.id: game for row in rows if (game := record.read_or_none(row.record))}
@@ -88,7 +90,7 @@ def _shared(owner: str) -> sa.Select[Any, Any, Any]:
 
 
 def _with_records(listed: sa.Subquery) -> sa.Select[Any, Any, Any, Any]:
-    """Records are fetched last, so that the games of earlier pages are skipped in the index."""
+    """Add the records to a list of games. This comes last, so that only one page's are read."""
     text = sa.func.coalesce(party_rows.c.record, games.c.record).label("record")
     return (
         sa.select(listed.c.id, listed.c.saved_at, listed.c.party, text)

@@ -12,14 +12,14 @@ from app.game.record import spell
 
 
 def stamp(game: Game) -> str:
-    """Short, because a cookie holds several, and only ever compared within one game."""
+    """The game's stamp. It can be short, since it is only ever compared within one game."""
     seats = "\t".join(f"{seat.kind} {seat.name}" for seat in game.seats)
     text = f"{game.edits} {game.finishing} {sorted(game.left)}\n{seats}\n{spell(*game.turns)}"
     return urlsafe_b64encode(hashlib.sha256(text.encode()).digest()[:3]).decode()
 
 
 def plays_on_from(game: Game, earlier: Game) -> bool:
-    """Whether nothing lies between the two but more turns."""
+    """Whether `game` is `earlier` with more turns played, and no other change."""
     return stamp(_after(game, len(earlier.turns))) == stamp(earlier)
 
 

@@ -27,7 +27,7 @@ def of_devices(connection: Connection, tickets: Iterable[str]) -> dict[str, Subs
 
 
 def put(connection: Connection, subscription: Subscription) -> bool:
-    """False, with nothing stored, if that device plays in no shared game."""
+    """Store a subscription. Gives False, and stores nothing, if the device is in no shared game."""
     if not connection.scalar(members.select().where(members.c.ticket == subscription.ticket)):
         return False
     connection.execute(insert_or_replace(connection, subscriptions, subscription._asdict()))
@@ -35,7 +35,7 @@ def put(connection: Connection, subscription: Subscription) -> bool:
 
 
 def drop(connection: Connection, ticket: str, endpoint: str | None = None) -> None:
-    """With an endpoint, only if the device has not subscribed anew."""
+    """Delete a device's subscription. With `endpoint`, only if it is still that one."""
     query = subscriptions.delete().where(subscriptions.c.ticket == ticket)
     connection.execute(query.where(subscriptions.c.endpoint == endpoint) if endpoint else query)
 
@@ -46,7 +46,7 @@ def drop_those_with_no_game(connection: Connection) -> None:
 
 
 def note_known(connection: Connection, party_id: str, ticket: str, alert_id: str) -> bool:
-    """Whether that is news to this device. Of several workers, only one is told so."""
+    """Note that a device knows of this alert. Gives True the first time, in one worker only."""
     this = members.update().where(members.c.party == party_id, members.c.ticket == ticket)
     unknown = this.where(members.c.knows_of.is_distinct_from(alert_id))
     return bool(connection.execute(unknown.values(knows_of=alert_id)).rowcount)
@@ -58,6 +58,6 @@ def key(connection: Connection) -> str | None:
 
 
 def keep_key(connection: Connection, new: str) -> str:
-    """Gives the key that counts, which is an earlier one if there is any."""
+    """Store the new key unless there is one already, and give the one that counts."""
     connection.execute(insert_unless_there(connection, push_key), {"id": 1, "private_key": new})
     return str(key(connection))

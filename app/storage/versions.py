@@ -13,7 +13,7 @@ _READ_VERSION = sa.select(schema_version.c.version)
 
 
 def version_of(connection: Connection) -> int | None:
-    """None if the tables have not been made."""
+    """The database's schema version, or None if its tables have not been made."""
     made = schema_version.name in sa.inspect(connection).get_table_names()
     return connection.scalar(_READ_VERSION) if made else None
 

@@ -58,7 +58,7 @@ def encode(copy: Copy) -> bytes:
 
 
 def decode(data: bytes) -> Copy:
-    """Raises ValueError if it is damaged."""
+    """The save in a file of either version. Raises ValueError if it is damaged."""
     save = _DECODER.decode(data)
     if isinstance(save, tuple):
         owner, made_at, text, (trail, *_, by_version_1) = save

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 
 def can_work() -> bool:
-    """Browsers allow them only on https, and on the server's own machine."""
+    """Whether alerts can work here. Browsers allow them only on https and on this machine."""
     return push.IS_INSTALLED and (request.is_secure or is_loopback(host_name(links.host())))
 
 
@@ -36,7 +36,7 @@ def due(connection: Connection, before: Party, after: Party, mover: str) -> dict
 
 
 def send_soon(party: Party, ticket: str, alert_id: str) -> None:
-    """After a moment, in which the move can be undone, or the device can say that it shows it."""
+    """Send an alert after a delay, in which the move may be undone or seen on that device."""
     address = url_for("play.table", mode=party.game.mode.id, game=party.id)
     context = current_app.app_context()
 
@@ -53,6 +53,8 @@ def send_soon(party: Party, ticket: str, alert_id: str) -> None:
 
 
 def _send(party_id: str, ticket: str, alert_id: str, address: str) -> None:
+    """Send the alert, unless it is out of date, already seen, or taken by another worker."""
+
     def claim(connection: Connection) -> tuple[Party, Subscription, str] | None:
         party, key = parties.get(connection, party_id), subscriptions.key(connection)
         to = subscriptions.of_devices(connection, [ticket]).get(ticket)

@@ -12,20 +12,8 @@ STYLESHEETS = (
     *("theme", "base", "bar", "controls", "dice", "players"),
     *("table", "card", "sheet", "tray", "pass", "moments", "hero", "results"),
     *("keypad", "scorepad", "roll_off", "chances", "shared", "apart", "advice", "sideways"),
-    *(
-        "home",
-        "your_games",
-        "rules",
-        "forms",
-        "code",
-        "lobby",
-        "history",
-        "adding",
-        "invite",
-        "coach",
-        "chart",
-        "challenge",
-    ),
+    *("home", "your_games", "rules", "forms", "code", "lobby"),
+    *("history", "adding", "invite", "coach", "chart", "challenge"),
 )
 
 _A_YEAR = 365 * 24 * 3600
@@ -34,7 +22,10 @@ _COMPRESSED = {"text/html", *_TYPES.values()}
 
 
 def static_path(folder: Path) -> str:
-    """Holds the files' version, since a query would not carry over to a module's imports."""
+    """The path of the static files.
+
+    Their version is part of it, since a query would not carry over to a module's imports.
+    """
     contents = b"".join(file.read_bytes() for file in sorted(folder.rglob("*.*")))
     return f"/static/{hashlib.sha256(contents).hexdigest()[:8]}"
 
@@ -56,7 +47,7 @@ def init_app(app: Flask) -> None:
 
 
 def _compress(response: Response) -> Response:
-    """What a browser loads. The answer to a move is not worth the processor's time."""
+    """Gzip pages and files for a GET. The answer to a move is not worth the processor's time."""
     if request.method != "GET" or response.status_code != 200:
         return response
     if response.mimetype in _COMPRESSED:

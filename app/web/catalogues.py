@@ -55,7 +55,7 @@ def current() -> str:
 
 
 def nearest(tag: str) -> str | None:
-    """`es-MX` finds `es`, `pt` finds `pt-BR`, and `zh-TW` would find `zh-Hant`."""
+    """The best of our languages for this tag, if any: `es` for `es-MX`, and `pt-BR` for `pt`."""
     language, *parts = tag.strip().lower().replace("_", "-").split("-")
     kin = [each for each in LANGUAGES if LANGUAGES[each].language == language]
     if kin[1:] and parts:
@@ -65,13 +65,13 @@ def nearest(tag: str) -> str | None:
 
 
 def choose(tag: str) -> None:
-    """In a cookie of its own, so that the game's is left alone."""
+    """Remember the device's language, in a cookie of its own that leaves the game's alone."""
     set_lasting_cookie(_COOKIE, tag)
 
 
 @cache
 def compiled(tag: str) -> NullTranslations:
-    """Compiled on first use, so that no way of installing needs a step for it."""
+    """A language's catalogue. It is compiled on first use, so installing needs no step for it."""
     if not (source := FOLDER / tag.replace("-", "_") / "LC_MESSAGES/messages.po").exists():
         return NullTranslations()
     with source.open("rb") as file:

@@ -44,7 +44,7 @@ class Chart:
 
     @classmethod
     def of_chances(cls, game: Game, by_turn: Sequence[Sequence[float]]) -> Self:
-        """A round ends where the first player begins the next."""
+        """A chart of each player's chance of winning after every turn."""
         played, starts = Counter[int](), dict[int, int]()
         for turn, seat in enumerate(game.seats_of_turns):
             starts.setdefault(played[seat], turn)

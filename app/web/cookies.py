@@ -16,7 +16,7 @@ _LIFETIME = timedelta(days=400)  # The longest that browsers allow.
 
 
 class _Utf8Json(TaggedJSONSerializer):
-    """Flask escapes an emoji as twelve bytes, and twelve names of those overflow the cookie."""
+    """JSON with emoji unescaped. Flask's takes twelve bytes for each, which overflows a cookie."""
 
     def dumps(self, value: Any) -> str:
         return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
@@ -26,10 +26,10 @@ class _Utf8Json(TaggedJSONSerializer):
 
 
 class _Cookie(SecureCookieSessionInterface):
-    """Follows the request, so that one app serves plain http at home and https under a prefix.
+    """The session cookie, whose path and Secure flag follow the request.
 
-    Cookies ignore ports, so another Tactics on this host may have set one too. Ours is the one
-    that our key has signed. If the usual name is taken, ours gets a name made from the key.
+    Cookies ignore ports, so another Tactics on this host may have set one too. Ours is the one that
+    our key has signed. If the usual name is taken, ours gets a name made from the key.
     """
 
     serializer = _Utf8Json()
@@ -38,7 +38,7 @@ class _Cookie(SecureCookieSessionInterface):
         self._signer = super().get_signing_serializer(app)
 
     def get_signing_serializer(self, app: Flask) -> URLSafeTimedSerializer | None:
-        """Flask would make a new one twice a request."""
+        """Reuse one signer, where Flask would make a new one twice a request."""
         return self._signer
 
     def open_session(self, app: Flask, request: Request) -> SecureCookieSession:
@@ -72,7 +72,7 @@ def init_app(app: Flask) -> None:
     app.session_interface = _Cookie(app)
     app.config.update(
         SESSION_COOKIE_SAMESITE="Lax",
-        # Or a slow GET would put an older cookie back and undo a move. flash() would do the same.
+        # If a slow GET set the cookie, it could undo a move. That also rules out flash().
         SESSION_REFRESH_EACH_REQUEST=False,
     )
 

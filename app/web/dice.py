@@ -23,7 +23,7 @@ def new_challenge_id() -> str:
 
 
 def can_deal(challenge_id: str) -> bool:
-    """False once the key that this challenge was made with has been dropped."""
+    """Whether the server still has the key that this challenge was made with."""
     return bool(_key_of(challenge_id))
 
 

@@ -51,7 +51,7 @@ def init_app(app: Flask) -> None:
 
 
 def show_refusals_on(blueprint: Blueprint, page: Callable[[Mode, Refused], str]) -> None:
-    """Whatever stops one of this blueprint's forms is told on that page, as it now stands."""
+    """Have this blueprint show every refused form on that page, as the game now stands."""
 
     def answer(refused: Refused, status: int) -> ResponseReturnValue:
         current.look_again()
@@ -94,13 +94,13 @@ def status_of(refused: Refused) -> int:
 
 
 def requested_mode() -> Mode:
-    """For a route under /play/MODE."""
+    """The mode in the address of a route under /play/MODE."""
     mode: Mode = (request.view_args or {})["mode"]
     return mode
 
 
 def _way_back() -> str | None:
-    """To the game, from the address and the cookie alone, since loading it may be what failed."""
+    """A link back to the game. It does not load the game, since that may be what failed."""
     address, mode = request.args.get("game"), (request.view_args or {}).get("mode")
     if mode and address:
         return url_for("play.table", mode=mode.id, game=address)
@@ -112,7 +112,7 @@ def _refused(refused: Refused) -> ResponseReturnValue:
 
 
 def out_of_reach(trouble: Unavailable) -> ResponseReturnValue:
-    """A shared game has no copy but the database's, so it waits for that."""
+    """The page for something that cannot go on without the database, such as a shared game."""
     mode = (request.view_args or {}).get("mode")
     page = render_template("party/away.html", mode=mode, cause=trouble.message)
     return page, 503, {"Retry-After": "3"}

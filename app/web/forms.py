@@ -33,7 +33,7 @@ _NO_SUCH_BOX = Message("There is no such box. Pick one on the card.")
 
 
 def hidden_fields(current: CurrentGame | None, *, hinted: bool = False) -> Markup:
-    """What every posted form carries. Neither value holds anything that needs escaping."""
+    """The CSRF token and `at`, which every posted form carries. Neither needs escaping."""
     at = current.at._replace(hinted="hint" if hinted else "") if current else ""
     return Markup(
         f'<input type="hidden" name="csrf_token" value="{generate_csrf()}">'
@@ -42,7 +42,7 @@ def hidden_fields(current: CurrentGame | None, *, hinted: bool = False) -> Marku
 
 
 class ChoiceField(Field):
-    """Holds what the posted id stands for. SelectField would word its own, vaguer, error."""
+    """A field whose data is the value for the posted id, and that has its own error message."""
 
     def __init__(self, choices: Mapping[str, object], otherwise: Message, **options: Any) -> None:
         super().__init__(**options)
@@ -176,7 +176,7 @@ class SeatsForm(MoveForm):
         return super().checked()
 
     def newcomer(self, seated: Sequence[Seat]) -> Seat:
-        """The one row of a join. A nameless computer gets a name that nobody seated has."""
+        """The player whom a join adds. A nameless computer gets a name that is still free."""
         name, kind = (self.checked().rows() or [("", Kind.HUMAN)])[0]
         try:
             return read_seats([(name, kind)], skip_blank=False, taken=seated)[1]
@@ -185,7 +185,7 @@ class SeatsForm(MoveForm):
 
 
 class ReseatForm(SeatsForm):
-    """It says what each row held when the page was drawn, so that only its own changes count."""
+    """Change players. It also sends each row's old values, so that only edits are applied."""
 
     was_name = RowsField(default=())
     was_kind = RowsField(default=())
@@ -215,7 +215,7 @@ class LobbyForm(SeatsForm):
     edit = StringField()
 
     def first_seat(self, rows: list[int]) -> int:
-        """Which of the filled rows starts. Only a table with real dice is asked."""
+        """The seat that starts, from 0. Only a game with real dice asks for it."""
         if not (self.real_dice.data and self.first.data and rows):
             return 0
         if self.first.data not in (numbers := list(map(str, rows))):

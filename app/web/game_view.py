@@ -71,7 +71,7 @@ class GameView:
 
     @cached_property
     def player(self) -> Player:
-        """Whose turn it is."""
+        """The player whose turn it is."""
         return self._player(self.game.current)
 
     @cached_property
@@ -97,7 +97,7 @@ class GameView:
 
     @property
     def amend_links(self) -> dict[int, str]:
-        """By seat, where this device may change that seat's scores. The box is still to add."""
+        """By seat, the address for changing its scores, to which a box is still to be added."""
         return {}
 
     def sheet_rows(self, boxes: tuple[Box, ...]) -> list[tuple[Box, list[Cell]]]:

@@ -79,13 +79,13 @@ def initial(name: str) -> str:
 
 
 def cut_short(name: str) -> str:
-    """For a label in a chart, which the styles cannot cut."""
+    """A name of at most four letters, for a chart's label, which the styles cannot shorten."""
     letters = regex.findall(r"\X", name)
     return name if len(letters) <= 4 else "".join(letters[:3]) + "…"
 
 
 def faces(dice: Dice) -> Markup:
-    """In the order that they lie, also in a page that reads from the right."""
+    """Dice as figures, from left to right even in a page that reads from the right."""
     return Markup('<bdi dir="ltr">%s</bdi>') % " ".join(map(str, dice))
 
 
@@ -114,7 +114,7 @@ def place(number: int) -> str:
 
 
 def day(utc: datetime) -> Markup:
-    """The script puts a moment in the viewer's time zone. A day with no time is the same in all."""
+    """A date in a `<time>` element, which the script can move to the viewer's time zone."""
     words = dates.format_date(clock.day_of(utc), locale=locale())
     moment = utc.date() if clock.is_only_a_day(utc) else utc.replace(tzinfo=UTC, microsecond=0)
     return Markup('<time datetime="%s">%s</time>') % (moment.isoformat(), words)
@@ -131,7 +131,7 @@ def ago(utc: datetime) -> str:
 
 
 def share(amount: int, among: int, *, in_percent: bool = False) -> str:
-    """To a tenth, or a whole percent. A half rounds up, as in a spreadsheet."""
+    """An amount divided among so many, to a tenth or a whole percent. A half rounds up."""
     each = decimal.Decimal(amount) / among
     with decimal.localcontext(rounding=decimal.ROUND_HALF_UP):
         if in_percent:
@@ -140,7 +140,7 @@ def share(amount: int, among: int, *, in_percent: bool = False) -> str:
 
 
 def percent(chance: float) -> str:
-    """In whole points, but as 0 or 100 only if it is that."""
+    """A chance in whole percent. It reads 0 or 100 only if it is exactly that."""
     shown = min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance
     sign = "<" if 0 < chance < 0.005 else ">" if 0.995 <= chance < 1 else ""
     return sign + numbers.format_percent(shown, locale=locale())
@@ -163,7 +163,7 @@ def _markup(message: str, language: str) -> Markup:
 
 
 def _fitted(value: object) -> object:
-    """A long number is grouped, and a name that runs against the page is kept apart from it."""
+    """A value for a sentence. Long numbers are grouped, and foreign-direction names isolated."""
     if isinstance(value, int) and value >= 10_000:
         return numbers.format_decimal(value, locale=locale())
     if isinstance(value, Markup) or not isinstance(value, str):
@@ -176,7 +176,7 @@ def _fitted(value: object) -> object:
 
 
 def csv_separator() -> str | None:
-    """Excel parts cells at a semicolon wherever the comma is the decimal sign."""
+    """A semicolon if the reader's decimal sign is a comma, since their Excel then expects it."""
     return ";" if numbers.get_decimal_symbol(locale()) == "," else None
 
 

@@ -25,13 +25,13 @@ class Link(NamedTuple):
 
 @lru_cache(maxsize=64)  # A whole room asks for the same one.
 def _qr(address: str) -> Markup:
-    """It has a white ground of its own, which a forced dark mode would not give it."""
+    """A QR code in SVG. It has its own white ground, so that a forced dark mode cannot spoil it."""
     code = segno.make(address, micro=False)
     return Markup(code.svg_inline(omitsize=True, svgclass="qr", light="#fff"))
 
 
 def host() -> str:
-    """The request's, with its port. Werkzeug's own is empty for a name with a `_` in it."""
+    """The request's host and port. Werkzeug's own is empty for a name with a `_` in it."""
     sent = request.headers.get("Host", "")
     return request.host or (sent if re.fullmatch(r"[\w.-]+(:\d{1,5})?", sent) else "")
 
@@ -41,7 +41,10 @@ def absolute(path: str) -> str:
 
 
 def for_other_phones(path: str) -> Link:
-    """Under the address of this request, unless that means something only on this machine."""
+    """The address at which another phone can open this path.
+
+    That is the request's own, unless it means something only on this machine.
+    """
     name, here = host_name(host()), absolute(path)
     if current_app.config.get("LISTENS_ON") != EVERYWHERE or owner.is_proxied():
         return Link(here, "lan" if is_loopback(name) else None)

@@ -53,7 +53,7 @@ def recall_table() -> Game | None:
 
 
 def remember_table(game: Game) -> None:
-    """Not in the session, which may be full with another game."""
+    """Keep a discarded game's players and wins. The session may be full with another game."""
     set_lasting_cookie(_TABLE_COOKIE, _signer().dumps(record.write(game.table_only())))
 
 

@@ -28,7 +28,10 @@ class Draft:
 
     @classmethod
     def after(cls, game: Game | None, mode: Mode, *, roll_off: bool) -> Self:
-        """The last game's table. Its Joker rule comes to another mode only if it was chosen."""
+        """A lobby with the last game's players and options.
+
+        Its Joker rule carries over to another mode only if the players had chosen it.
+        """
         if not game:
             return cls(mode.joker)
         joker = mode.joker if game.joker == game.mode.joker else game.joker
@@ -54,7 +57,7 @@ class Draft:
         )
 
     def set_for(self, way: str | None) -> Self:
-        """Made ready for one of the home page's ways in."""
+        """This lobby, set up for the home page's link that led to it."""
         person = next((row for row in self.rows if not row.is_computer), _BLANK)
         if way == "apart":
             return replace(self, rows=[person, _BLANK], real_dice=False, left_out=(), share=True)

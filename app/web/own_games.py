@@ -47,7 +47,7 @@ def reviewed(games: list[OwnGame]) -> list["Played"]:
 
 
 def due_for_practice(names: MergedNames, name: str, games: list[OwnGame]) -> list[Exercise]:
-    """Those missed on an earlier day come first, however old their game, and then the costliest."""
+    """The positions to practise: first those missed on an earlier day, and then the costliest."""
     tries = storage().database.read(partial(person.practice_tries, names=names, name=name))
     missed = {position for position, it in tries.items() if it.is_due(clock.today())}
     older = {it.game_id for it in missed} - {it.game.id for it in games}

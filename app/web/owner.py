@@ -18,7 +18,7 @@ _FORWARDED = {"X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"}
 
 
 def browser() -> str:
-    """Names this browser to the storage, and needs no database. A household's are all alike."""
+    """This browser's id for the storage, found without the database. At home, all share one."""
     if current_app.config["HOUSEHOLD"]:
         return browsers.HOUSEHOLD
     return browsers.id_of(*_tokens().values())
@@ -39,7 +39,10 @@ def shelves() -> Shelves:
 
 
 def may_open_shelf() -> bool:
-    """Any site can point a name of its own at a home address, and its pages would be let in."""
+    """Whether the shelf may open under this request's host name.
+
+    Any web site can point a name of its own at a home address, and its pages could then read it.
+    """
     config = current_app.config
     if not config["HOUSEHOLD"] or is_proxied():
         return True
@@ -48,12 +51,12 @@ def may_open_shelf() -> bool:
 
 
 def is_proxied() -> bool:
-    """Waitress removes these headers from any request that is not the trusted proxy's."""
+    """Whether the trusted proxy sent this request. Waitress strips its headers from any other."""
     return bool(current_app.config.get("BEHIND_PROXY") and _FORWARDED & set(request.headers.keys()))
 
 
 def keep_cookies() -> None:
-    """Before anything is stored for this browser."""
+    """Set any missing cookie that names this browser. Call it before storing anything."""
     if any(token != request.cookies.get(name) for name, token in _tokens().items()):
         renew_cookies()
 

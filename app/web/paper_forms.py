@@ -15,7 +15,7 @@ from app.web.forms import MoveForm, RowsField
 
 
 class BadTotals(BadRows):
-    """The names are sound, so the page marks the totals."""
+    """Faults in the totals rather than the names, so that the page marks the right fields."""
 
 
 class DateForm(MoveForm):
@@ -43,6 +43,7 @@ class PaperGameForm(DateForm):
         )
 
     def game(self) -> PaperGame:
+        """The game that was typed in. Raises BadInput, naming each faulty row."""
         rows = [(name, total.strip()) for name, total in self.rows()]
         seats = read_seats([(name, Kind.HUMAN) for name, _ in rows], skip_blank=True)
         if nameless := [row for row, it in enumerate(rows, 1) if it[1] and row not in seats]:

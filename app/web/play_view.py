@@ -23,7 +23,7 @@ _MOST_TOLD = CLASSIC.max_seats - 1  # The others' turns in one round at the larg
 
 class PlayView(GameView):
     def __init__(self, current: CurrentGame, *, shows_hint: bool = False) -> None:
-        """All that could need the database is read here, so that no template can wait for it."""
+        """Read all that needs the database here, so that no template has to wait for it."""
         super().__init__(game := current.game.with_hint() if shows_hint else current.game)
         self._current = current
         self._has_unsaved_hint = game.hinted != current.game.hinted
@@ -53,7 +53,7 @@ class PlayView(GameView):
 
     @cached_property
     def turn_key(self) -> Hashable:
-        """For `cached`: the same for as long as only the dice change."""
+        """A key for `cached` that stays the same while only the dice change."""
         game, me = self.game, self.me
         state = game.edits, len(game.turns), self._current.stamp, game.phase, game.hinted
         return self.table, game.id, *state, me.role, me.seats, me.final
@@ -93,7 +93,7 @@ class PlayView(GameView):
 
     @property
     def reminder(self) -> str:
-        """An address for whoever is to play. By the invitation, it opens in any browser."""
+        """The link for a reminder. With the invitation open, it works in any browser."""
         if code := self.other_devices.invitation:
             path = path_to("guests.seats", code=code)
             return links.absolute(f"{path}?for={self.game.current + 1}")
@@ -113,7 +113,7 @@ class PlayView(GameView):
         return link_to(self._current, endpoint, **arguments)
 
     def action(self, endpoint: str) -> str:
-        """Where a form is posted. It names its game in `at`."""
+        """The address that a form is posted to. The form names its game in `at`."""
         return path_to(endpoint, mode=self.mode.id)
 
     @cached_property

@@ -17,7 +17,7 @@ View = Callable[..., ResponseReturnValue]
 
 
 def answers_polls(view: View) -> View:
-    """A poll gets 304 if nothing is new, and the script's gets no page for holds alone."""
+    """Let a page be polled: 304 if nothing is new, and 204 if only the holds have changed."""
 
     @wraps(view)
     def answer(**arguments: object) -> ResponseReturnValue:
@@ -35,11 +35,12 @@ def answers_polls(view: View) -> View:
 
 
 def missed() -> list[str]:
-    """The changes, holds apart, that led to the page for which the script has polled."""
+    """The changes, other than holds, since the version that this poll already had."""
     return [change for change in g.get("missed", ()) if change != "hold"]
 
 
 def _without_a_page(party_id: str, version: int) -> Response | None:
+    """The answer to a poll if it needs no page, or None if the page must be drawn."""
     by_script = request.headers.get("Prefer") == "return=minimal"
     try:
         party = current.polled(at_least=version).party

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def is_allowed(endpoint: str, further_hosts: Collection[str]) -> bool:
-    """An endpoint comes from the browser, so it could name any machine that this one can reach."""
+    """Whether an endpoint is at a known push service. The browser could name any machine."""
     if not (found := _ENDPOINT.fullmatch(endpoint)):
         return False
     host, port = found[1], found[2] or ":443"
@@ -42,7 +42,7 @@ def new_key() -> str:
 
 
 def public_key(private: str) -> str:
-    """As a browser wants it."""
+    """The public half of the key, in the form that a browser's `subscribe` takes."""
     from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
     from py_vapid import Vapid
 

@@ -15,11 +15,11 @@ _PAGE_TIMEOUT = 0.4  # Seconds, after which a browser is shown that the work is 
 
 
 class StillWorking(Exception):
-    """Ask again in a moment."""
+    """The work is not done yet, and the browser should ask again in a moment."""
 
 
 class Full(StillWorking):
-    """Another waiting thread would be one too few for play."""
+    """So many requests are waiting for slow work that another would leave no thread for play."""
 
 
 @dataclass
@@ -65,6 +65,7 @@ def await_solver(joker: Joker) -> None:
 
 @contextmanager
 def in_turn() -> Iterator[None]:
+    """Run a slow job once no other is running. Raises StillWorking if that takes too long."""
     running = queue().running
     with queue().place():
         if not running.acquire(timeout=_timeout() or -1):
@@ -76,6 +77,6 @@ def in_turn() -> Iterator[None]:
 
 
 def _timeout() -> float | None:
-    """A browser that is opening a page can be told to come back. A move or a program just waits."""
+    """How long to wait for slow work. Only a browser opening a page can be told to come back."""
     opening_a_page = request.method == "GET" and "text/html" in request.headers.get("Accept", "")
     return _PAGE_TIMEOUT if opening_a_page else None

@@ -44,7 +44,10 @@ def check_dice_may_show(game: Game) -> None:
 
 
 def check_not_anothers(saved: SavedGame) -> None:
-    """A whole class may share one shelf, where nobody may resume or delete a card in use."""
+    """Raises NotYours if this is a card that another device is playing.
+
+    A whole class may share one shelf, where anyone could otherwise resume or delete it.
+    """
     game, ticket = saved.game, cookie.ticket()
     if not (game and game.challenge) or game.over or game.id == cookie.own_game_id():
         return

@@ -33,7 +33,10 @@ class StandingsView:
 
     @classmethod
     def load(cls, find: Find, timeout: float | None = None) -> Self | None:
-        """A challenge whose dice can no longer be dealt counts as closed."""
+        """The challenge that `find` gives.
+
+        If its dice can no longer be dealt, it counts as closed.
+        """
         browser, ticket, session_game = owner.browser(), cookie.ticket(), cookie.own_game_id()
 
         def read(connection: Connection) -> tuple[Standings, list[Entry]] | None:
@@ -51,7 +54,7 @@ class StandingsView:
 
     @classmethod
     def after(cls, card: Game) -> Self | None:
-        """For the page that a card ends on, which waits for neither the database nor the solver."""
+        """The standings for a card's last page, or None if the database is slow to give them."""
         with suppress(Unavailable):
             view = cls.load(partial(challenges.get, challenge_id=card.challenge), play_timeout())
             if view and coach.is_built(JOKER, 0):
@@ -101,7 +104,7 @@ class StandingsView:
 
     @property
     def shows_losses(self) -> bool:
-        """They give no dice away, so an organiser who is not playing sees them too."""
+        """Whether this device sees the points lost: once it has finished, or as an organiser."""
         looks_on = self.is_organiser and not self.cards
         return bool(self.result) or (looks_on and any(it.finished for it in self.entries))
 

@@ -58,7 +58,7 @@ def _follows_a_hint(current: CurrentGame) -> bool:
 
 
 def render(template: str, view: PlayView, refused: Refused | None = None, **values: object) -> str:
-    """Any of the pages that extend play/base.html."""
+    """Draw one of the pages that extend play/base.html."""
     if refused and refused.message == view.went_on:
         view.went_on = None  # The alert says it already.
     return render_template(
@@ -67,7 +67,7 @@ def render(template: str, view: PlayView, refused: Refused | None = None, **valu
 
 
 def _same_turn(game: Game) -> bool:
-    """A roll changes neither the sheet nor the menu, and a script that has them says so."""
+    """Whether the script already has this turn's sheet and menu, which a roll does not change."""
     return "Tactics-Same-Turn" in request.headers and game.phase == "turn"
 
 
@@ -89,7 +89,7 @@ def _draw(view: PlayView, entry: Entry, **values: Any) -> str:
 
 
 def slip(game: Game, me: Rights) -> object:
-    """For someone who plays alone with the coach. A move never waits for the solver's table."""
+    """The last turn's worst choice, for someone alone with the coach, if the solver is ready."""
     alone = game.coach and len(game.people) == 1 and game.people[0] in me.seats
     ready = alone and not game.rolls and coach.is_built(game.joker, 0)
     return coach.slip(game, game.people[0]) if ready else None

@@ -72,5 +72,5 @@ def init_app(app: Flask) -> None:
 
 
 def _chance_hook(chance: float) -> str:
-    """Out of 100, which rounding does not make look certain."""
+    """A chance out of 100 for `data-chance`, kept from rounding to 0 or 100."""
     return f"{min(max(100 * chance, 0.01), 99.99) if 0 < chance < 1 else 100 * chance:.4f}"

@@ -28,7 +28,7 @@ def init_app(app: Flask) -> None:
 
 
 def redirect_restored_tabs(app: Flask) -> None:
-    """A phone that restores a tab asks for a form's address again, with GET."""
+    """Answer a GET of any form's address with a redirect, as a phone restoring a tab sends one."""
 
     def restored_tab(mode: Mode | None = None, code: str = "", **_others: str) -> Response:
         if code:
@@ -61,7 +61,7 @@ def to_page(current: CurrentGame, endpoint: str = "play.table", **values: Any) -
 
 
 def to_mode(mode: Mode, **query: Any) -> Response:
-    """For when there may be no game."""
+    """Redirect to /play/MODE, for when there may be no game to name."""
     return redirect(url_for("play.table", mode=mode.id, **query), 303)
 
 

@@ -136,7 +136,7 @@ def test_a_cookie_of_version_1_goes_on_with_its_copy_on_the_shelf(app, visitor, 
     assert "Ann 19 BBob 40" in visitor.page.says("[data-state=unfinished]")
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_workers_that_upgrade_at_once_reach_the_schema_of_a_new_database(
     make_app, database, version
 ):

@@ -110,7 +110,7 @@ def test_someone_alone_with_the_coach_gets_one_line_after_a_slip(visitor, monkey
     table_for(COACHED.joker)
     game = play(table("Ann", BOT, coach=True), "66666 ch")
     assert visitor.sit_at(game).says(".slip") == (
-        "Ann, with your 6 6 6 6 6, “Take Tactics for 50” was about 69 points better."
+        "Ann, with your 6 6 6 6 6, “Take 5 of a Kind for 50” was about 69 points better."
     )
     assert len(visitor.roll().select(".slip")) == 1
     assert not visitor.roll().select(".slip")

@@ -18,12 +18,12 @@ _YES = ("yes", "y", "true", "1")
 
 
 def read_total(name: str, total: str) -> PaperCard:
-    """Raises BadInput if either cannot be used."""
+    """A card with only a total. Raises BadInput if the name or the total cannot be used."""
     return PaperCard(_name(name), check_total(read_number(total), total))
 
 
 def read_card(layout: Layout, row: Row) -> tuple[PaperCard, Message | None]:
-    """With a remark, if its boxes had to be left out."""
+    """The card in this row, and a remark if its boxes had to be left out."""
     card = read_total(layout.cell(row, "player"), layout.cell(row, "total"))
     card = card._replace(
         computer=is_yes(layout.cell(row, "computer")),
@@ -53,7 +53,7 @@ def is_yes(text: str) -> bool:
 def _bonuses(
     boxes: dict[str, int], total: int, five_kind_bonus: int | None, five_kinds: int | None
 ) -> dict[str, int]:
-    """Those that follow from the boxes. Paper cards often have a +100 only in their total."""
+    """The bonuses that follow from these boxes. Paper cards often have a +100 only in the total."""
     found = {}
     upper_bonus = scoring.upper_bonus(sum(boxes.get(box, 0) for box in UPPER))
     if upper_bonus or boxes.keys() >= set(UPPER) or five_kinds is not None:
@@ -78,7 +78,7 @@ def _name(text: str) -> str:
 
 @cache
 def _possible_points() -> dict[Box, set[int]]:
-    """Under any Joker rule, since a card does not say which it was played by."""
+    """The points that each box can take under any Joker rule, since a card names none."""
     rolls = combinations_with_replacement(FACES, len(POSITIONS))
     usual = [scoring.usual_points(dice) for dice in rolls]
     jokers = [it.allows(dice, ()) for it in JOKERS.values() for dice in FIVES_ALIKE]

@@ -27,7 +27,7 @@ class Dates(NamedTuple):
 
 
 def is_nothing(text: str) -> bool:
-    """Blank, or a stroke: someone who did not play, or a box that was scratched."""
+    """Whether a cell is blank or a stroke, as for someone who did not play or for a scratch."""
     return bool(_NOTHING.fullmatch(text))
 
 
@@ -51,6 +51,7 @@ def read_time(text: str) -> time | None:
 
 @lru_cache(maxsize=4096)
 def read_dates(text: str) -> Dates:
+    """Read a date in figures, with a month's name, or as a spreadsheet's count of days."""
     text = _TIME.sub(" ", _without_marks(text))
     if serial := _SERIAL.fullmatch(text):
         return Dates(*[_DAY_ZERO + timedelta(int(serial[1]))] * 2)
@@ -80,7 +81,7 @@ def _date(year: str, month: str | int, day: str) -> date | None:
 
 
 def _without_marks(text: str) -> str:
-    """Spreadsheets add marks of direction in Arabic, and an apostrophe to keep a cell as text."""
+    """The text without the direction marks and leading apostrophe that spreadsheets add."""
     return re.sub("[\u200e\u200f\u061c]|^'", "", unicodedata.normalize("NFKC", text))
 
 

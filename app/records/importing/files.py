@@ -44,7 +44,7 @@ class Worksheet(NamedTuple):
 
 
 def read(data: bytes, language: str) -> list[Worksheet]:
-    """`language` is the reader's."""
+    """The file's worksheets. `language` is the reader's, and suggests the text's encoding."""
     if len(data) > MAX_BYTES:
         raise BadInput(TOO_LARGE)
     sheets = (
@@ -58,6 +58,7 @@ def read(data: bytes, language: str) -> list[Worksheet]:
 
 
 def _text(data: bytes, language: str) -> Iterator[tuple[int, Iterable[object]]]:
+    """The rows of a CSV or TSV file, each with its line number."""
     # These are imported here, as they would add a quarter of a second to every start.
     import bs4
     import clevercsv
@@ -89,6 +90,7 @@ def _holds_rows(cell: str, separator: str, columns: int) -> bool:
 
 
 def _workbook(data: bytes) -> list[Worksheet]:
+    """The visible worksheets of an .xlsx file."""
     import openpyxl
 
     sheets: list[Worksheet] = []
@@ -116,7 +118,7 @@ def _workbook(data: bytes) -> list[Worksheet]:
 
 
 def _rows(lines: Iterable[tuple[int, Iterable[object]]], earlier: int = 0) -> list[Row]:
-    """Reading stops as soon as the file is sure to be too long."""
+    """The rows that are not empty. Raises BadInput as soon as there are too many."""
     most = MAX_ROWS + ROWS_BEFORE_HEADINGS - earlier
     filled = (Row(line, texts) for line, cells in lines if (texts := _texts(cells)))
     if len(rows := list(islice(filled, most + 1))) > most:
@@ -125,7 +127,7 @@ def _rows(lines: Iterable[tuple[int, Iterable[object]]], earlier: int = 0) -> li
 
 
 def _texts(cells: Iterable[object]) -> list[str]:
-    """Up to the last cell that holds anything."""
+    """A row's cells as text, up to the last that holds anything."""
     texts = ["" if cell is None else str(cell).strip()[:_LONGEST_CELL] for cell in cells]
     while texts and not texts[-1]:
         texts.pop()

@@ -42,7 +42,7 @@ def rows_by_game(layout: Layout, *, fill_dates: bool) -> Iterator[tuple[list[Row
 
 
 def _filled_down(layout: Layout, *, across_games: bool) -> Iterator[Filled]:
-    """As with merged cells, a number or a date may be written only in the first of its rows."""
+    """Give each row its game number and date, which may stand only in a row above it."""
     number = date = ""
     for row in layout.rows:
         own_number, own_date = _number(layout.cell(row, "game")), layout.cell(row, "date")
@@ -55,13 +55,13 @@ def _filled_down(layout: Layout, *, across_games: bool) -> Iterator[Filled]:
 
 
 def _number(text: str) -> str:
-    """1, 1.0 and ١ are one number."""
+    """A game's number in one spelling, so that 1, 1.0 and ١ are equal."""
     number = read_number(text) if not text[-1:].isalpha() else None
     return text.casefold() if number is None else str(number)
 
 
 def _split(layout: Layout, group: list[Filled]) -> list[list[Filled]]:
-    """Rows with no game number, from one day. A name that comes again shows a second game."""
+    """Split one day's rows into games where they have no number: a repeated name starts one."""
     names = [name_key(layout.cell(it.row, "player")) for it in group]
     if any(map(str.isdigit, group[0].number)) or len(set(names)) == len(names):
         return [group]

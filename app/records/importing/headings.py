@@ -65,7 +65,7 @@ _WORDS: dict[str, str] = {
 
 
 def plain(text: str) -> str:
-    """With no case, accents, spaces or punctuation, and without Arabic's article."""
+    """The text with no case, accents, spaces or punctuation, and without Arabic's article."""
     letters = unicodedata.normalize("NFKD", text.casefold())
     return "".join(it for it in letters if it.isalnum() or it == "#").removeprefix("ال")
 
@@ -81,12 +81,12 @@ _MEANINGS = {
 
 @lru_cache(maxsize=1024)
 def meaning_of(heading: str) -> tuple[str, int] | None:
-    """With the rank of its word. A part in brackets counts for nothing, as in “Total (points)”."""
+    """What a heading means, and the rank of its word. A part in brackets is ignored."""
     return _MEANINGS.get(plain(heading)) or _MEANINGS.get(plain(re.sub("[(（].*", "", heading)))
 
 
 def columns_of(headings: list[str]) -> dict[str, int]:
-    """By meaning, the column that has it. Of equals it is the last, where a grand total stands."""
+    """The column for each meaning. Of two equal headings the last wins, as a grand total does."""
     found = ((it, column) for column, heading in enumerate(headings) if (it := meaning_of(heading)))
     ranked = sorted(found, key=lambda it: -it[0][1])
     return {meaning: column for (meaning, _), column in ranked}

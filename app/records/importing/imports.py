@@ -42,6 +42,7 @@ class Compared(NamedTuple):
 
 
 def compare(connection: Connection, owner: str, found: Sequence[Found]) -> Compared:
+    """Sort a file's games into the new ones and those that the shelf already has."""
     names = MergedNames.of(connection, owner)
     on_shelf = same_games.on_shelf(connection, names)
     known = {*on_shelf, *on_shelf.values()}
@@ -66,7 +67,10 @@ def compare(connection: Connection, owner: str, found: Sequence[Found]) -> Compa
 def add(
     database: Database, cap: Cap, owner: str, file_name: str, found: Sequence[Found]
 ) -> str | None:
-    """Gives the import's id, if any game was new. If this raises, none of them is shown."""
+    """Add a file's new games, and give the import's id if there were any.
+
+    They are written in hidden parts and shown together, so if this raises, none is shown.
+    """
     _remove_hidden(database, imports.c.owner == owner)  # Also one that another worker is making.
     import_id = secrets.token_hex(16)
 
@@ -87,7 +91,7 @@ def add(
         raise
 
     def show(connection: Connection) -> bool:
-        """Not if another worker has shown an import meanwhile, or begun to remove this one."""
+        """Show the import, unless another worker has just shown one or is removing this."""
         if _shown(connection, owner) != shown_before or _count(connection, import_id) != len(new):
             return False
         connection.execute(imports.update().where(imports.c.id == import_id).values(shown=True))
@@ -133,7 +137,7 @@ def _count(connection: Connection, import_id: str) -> int | None:
 
 
 def listed(connection: Connection, owner: str) -> list[Import]:
-    """Those that still have a game on the shelf, the latest first."""
+    """The shelf's imports that still have a game, the latest first."""
     columns = (imports.c.id, imports.c.file_name, imports.c.made_at)
     query = sa.select(*columns, sa.func.count()).join(games, games.c.import_id == imports.c.id)
     query = query.where(imports.c.owner == owner, imports.c.shown).group_by(*columns)
@@ -147,7 +151,7 @@ def take_back(database: Database, owner: str, import_id: str) -> None:
 
 
 def _remove_hidden(database: Database, which: sa.ColumnElement[bool]) -> None:
-    """In parts, like the writing. What a fault leaves stays hidden until the next import."""
+    """Delete hidden imports, in parts. What a fault leaves stays hidden until the next import."""
 
     def remove_a_part(connection: Connection) -> bool:
         query = sa.select(imports.c.id).where(which, ~imports.c.shown).order_by(imports.c.id)

@@ -63,7 +63,7 @@ def cell_at(row: Row, column: int) -> str:
 
 
 def blocks_of(sheet: Worksheet) -> Iterator[Worksheet]:
-    """A worksheet may begin again under other headings, as when a new year has new players."""
+    """Split a worksheet wherever new headings begin, as when a new year has new players."""
     first = layout_of(sheet)
     above = len(sheet.rows) - len(first.rows)
     starts, headings = [0], first.headings
@@ -76,7 +76,7 @@ def blocks_of(sheet: Worksheet) -> Iterator[Worksheet]:
 
 
 def layout_of(sheet: Worksheet) -> Layout:
-    """Raises BadInput if it holds no scores. A title may stand above the headings."""
+    """Find the headings, below any title, and the shape. Raises BadInput if there are no scores."""
     for find in (_row_for_each_player, _row_for_each_game):
         for number, row in enumerate(sheet.rows[:ROWS_BEFORE_HEADINGS], 1):
             if found := find(row.cells, sheet.rows[number : number + _ROWS_LOOKED_AT]):
@@ -85,6 +85,7 @@ def layout_of(sheet: Worksheet) -> Layout:
 
 
 def _are_headings(row: Row, first: Layout) -> bool:
+    """Whether a row below the first headings is a new row of headings."""
     totals = (cell_at(row, column) for column in first.players or [first.columns["total"]])
     if any(read_number(it) is not None for it in totals) or any(map(_is_a_date, row.cells)):
         return False
@@ -97,6 +98,7 @@ def _are_headings(row: Row, first: Layout) -> bool:
 
 
 def _row_for_each_player(headings: list[str], below: list[Row]) -> Columns | None:
+    """The columns, if these are the headings of a table with a row for each player."""
     columns = columns_of(headings)
     if not columns.keys() >= {"player", "total"} or _stands_aside(columns, headings, below):
         return None
@@ -123,6 +125,7 @@ def _stands_aside(columns: dict[str, int], headings: list[str], below: list[Row]
 
 
 def _row_for_each_game(headings: list[str], below: list[Row]) -> Columns | None:
+    """The columns, if these are the headings of a table with a row for each game."""
     found = columns_of(headings)
     columns = {"game": found["number"]} if "number" in found else {}
     columns |= {meaning: found[meaning] for meaning in ("date", "game") if meaning in found}
@@ -142,7 +145,10 @@ def _is_a_date(text: str) -> bool:
 
 
 def _is_a_players(heading: str, cells: list[str]) -> bool:
-    """“Score 1” and “Ann wins” are no names. “Dia” is one if it stands above totals."""
+    """Whether a column holds one player's totals.
+
+    “Score 1” and “Ann wins” are not names. “Dia” is one if it stands above totals.
+    """
     meaning, _ = meaning_of(re.sub(r"\s*\d+$", "", heading)) or ("", 0)
     if meaning == "date":
         return any(_LONGEST_MONTH < (read_number(it) or 0) <= HIGHEST_TOTAL for it in cells)
@@ -155,7 +161,7 @@ def _is_a_players(heading: str, cells: list[str]) -> bool:
 
 
 def _is_meant_as_a_total(text: str) -> bool:
-    """As “310*” is, though it cannot be used, and the remark “2 yahtzees” is not."""
+    """Whether a cell looks like a total, even a faulty one: “310*”, but not “2 yahtzees”."""
     if (number := read_number(text)) is None:
         is_figures = sum(map(str.isdigit, text)) > 1 and sum(map(str.isalpha, text)) < 2
         return is_figures and not _DATE_OR_TIME.search(text)

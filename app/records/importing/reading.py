@@ -58,7 +58,7 @@ class Reading:
 
 
 def read(sheets: list[Worksheet], answers: Answers) -> Reading:
-    """Raises BadInput if no worksheet holds scores."""
+    """Read the games in these worksheets. Raises BadInput if none of them holds scores."""
     reading, faults = Reading(answers), []
     for sheet in sheets:
         try:
@@ -80,7 +80,7 @@ def read(sheets: list[Worksheet], answers: Answers) -> Reading:
 
 
 def _add_layout(reading: Reading, block: Worksheet) -> None:
-    """With only those rows and columns that can hold scores."""
+    """Add a block's layout to the reading, without its sums and any columns to leave out."""
     try:
         layout = layout_of(block)
     except BadInput as fault:
@@ -99,7 +99,10 @@ def _add_layout(reading: Reading, block: Worksheet) -> None:
 
 
 def _settle_order(reading: Reading, answer: Order | None) -> None:
-    """A date such as 25/12/2021 settles it for the file, unless another speaks against that."""
+    """Decide whether the day or the month comes first, or note a date to ask about.
+
+    A date such as 25/12/2021 settles it for the file, unless another speaks against that.
+    """
     texts = dict.fromkeys(it.cell(row, "date") for it in reading.layouts for row in it.rows)
     differing = [(text, it) for text in texts if (it := read_dates(text))[0] != it[1]]
     day_first = any(not dates.month_first for _, dates in differing)
@@ -111,7 +114,7 @@ def _settle_order(reading: Reading, answer: Order | None) -> None:
 
 
 def _add_game(reading: Reading, layout: Layout, rows: list[Row], day: str) -> None:
-    """A game with a player missing could have the wrong winner, so it comes whole or not at all."""
+    """Add the game in these rows, or if one is faulty none of it, lest the wrong player win."""
     found: list[PaperCard] = []
     faults, remarks, ended_at = {}, [], None
     for row in rows:
@@ -145,7 +148,7 @@ def _add_game(reading: Reading, layout: Layout, rows: list[Row], day: str) -> No
 
 
 def _moment(reading: Reading, layout: Layout, text: str) -> datetime:
-    """Only our own CSV says in which time zone its times are."""
+    """When a game ended. Only our own CSV has a time that can be trusted to be in UTC."""
     dates = read_dates(text)
     day: date | None = getattr(dates, reading.order or "day_first")
     day = check_day(day or dates.day_first or dates.month_first, text)

@@ -11,7 +11,7 @@ from app.storage.schema import VERSION, schema_version
 
 
 def upgrade(connection: Connection, version: int) -> None:
-    """Within the caller's transaction."""
+    """Upgrade the schema from this version, within the caller's transaction."""
     # Schema 2 does not say what it began as, but only an upgrade left Alembic's table in it.
     began_as = 1 if sa.inspect(connection).has_table("alembic_version") else version
     config = Config(attributes={"connection": connection})

@@ -29,7 +29,10 @@ from app.web.storage import play_timeout, storage
 
 
 def load(mode: Mode) -> CurrentGame:
-    """Read once a request. Raises NoGame, or Unavailable for a shared game that is out of reach."""
+    """The request's game, which is read only once.
+
+    Raises NoGame if there is none, or Unavailable for a shared game while the database is away.
+    """
     if "current_game" not in g:
         g.current_game = _find(mode, timeout=None)
     current: CurrentGame | None = g.current_game
@@ -46,7 +49,7 @@ def posted(mode: Mode) -> CurrentGame:
 
 
 def polled(at_least: int) -> SharedGame:
-    """`load` for a poll, from this process's cache."""
+    """The shared game that a poll asks about, from this process's cache."""
     party_id = _address() or cookie.latest_party()
     shared = SharedGame.at_the_table(
         storage().party_cache.get(party_id, at_least) if party_id else None
@@ -56,7 +59,7 @@ def polled(at_least: int) -> SharedGame:
 
 
 def peek() -> CurrentGame | None:
-    """For a page that only mentions the game, and can do without it."""
+    """The request's game or None, for a page that only mentions it and must not wait long."""
     with suppress(NoGame, Unavailable):
         if "current_game" not in g:
             g.current_game = _find(None, play_timeout())
@@ -66,6 +69,7 @@ def peek() -> CurrentGame | None:
 
 
 def look_again() -> None:
+    """Forget the loaded game, so that the page for a refusal shows it as it now stands."""
     g.pop("current_game", None)
     g.pop("own_game", None)
 
@@ -83,7 +87,7 @@ def start(game: Game) -> CurrentGame:
 
 
 def start_apart(game: Game) -> CurrentGame:
-    """It is shared from the start, and so leaves the device's own game alone."""
+    """Start a game that is shared from the beginning. The device's own game is left alone."""
     _, shared = SharedGame.start(Copy(game, owner.browser()), apart=True)
     if not shared:
         raise Refused(NO_ROOM)
@@ -100,7 +104,7 @@ def resume(game: Game) -> CurrentGame:
 
 
 def enter(shared: SharedGame) -> None:
-    """After joining or resuming. A copy from before the game was shared is no longer needed."""
+    """Make a shared game the latest, and drop any copy of it from before it was shared."""
     shared.make_latest()
     with suppress(NoGame, Unavailable):
         if isinstance(_from_session(), SharedGame):
@@ -108,7 +112,7 @@ def enter(shared: SharedGame) -> None:
 
 
 def all_games(deadline: float) -> tuple[list[CurrentGame], list[Message]]:
-    """Every game that this device has, and what there is to say of those that it cannot open."""
+    """Every game that this device has, and a message for any that cannot be opened."""
     games: list[CurrentGame] = []
     notices = []
     with suppress(NoGame, Unavailable):
@@ -128,7 +132,10 @@ def all_games(deadline: float) -> tuple[list[CurrentGame], list[Message]]:
 
 
 def _find(mode: Mode | None, timeout: float | None) -> CurrentGame | None:
-    """`timeout` is for a shared game. The device's own never waits for long."""
+    """Load the game that the form or the address names, or else the device's latest.
+
+    `timeout` is for a shared game. The device's own never waits longer than PLAY_TIMEOUT.
+    """
     if request.method == "POST":
         at = At.posted()
         if at.party:

@@ -41,7 +41,7 @@ class NotAtTheTable(Gone):
 
 
 class At(NamedTuple):
-    """A form's `at` field, which says of which game, and which state of it, the page was."""
+    """A form's `at` field, which names the game and the state of it that the page showed."""
 
     game: str = ""  # The start of its id.
     revision: str = ""
@@ -119,17 +119,17 @@ class CurrentGame(ABC):
 
     @property
     def version(self) -> str | None:
-        """What a page polls with. There is none if no other device can change the game."""
+        """The version that a page polls with. None if no other device can change the game."""
         return None
 
     @property
     def takes_part(self) -> bool:
-        """False for a device that only looks on."""
+        """Whether this device plays, rather than only watches."""
         return self.rights.role != Role.WATCHER
 
     @property
     def may_have_ended_unseen(self) -> bool:
-        """For a finished game: whether another device may lately have made the last move."""
+        """Whether another device may lately have made this finished game's last move."""
         return bool(self.went_on)
 
     @property
@@ -161,7 +161,7 @@ class CurrentGame(ABC):
 
     @abstractmethod
     def share(self) -> "CurrentGame":
-        """The same game, with its invitation open."""
+        """Open the game to other devices, and give it as a shared game."""
 
     @abstractmethod
     def discard(self) -> None:

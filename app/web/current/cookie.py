@@ -17,7 +17,7 @@ _STAMPS_AT_EACH_END = 8
 
 
 def ticket() -> str:
-    """Names this browser. It opens nothing without the signed session that it comes from."""
+    """The id of this browser. It is of no use without the signed session that it comes from."""
     return hashlib.sha256(str(session.get("csrf_token")).encode()).hexdigest()[:24]
 
 
@@ -45,7 +45,10 @@ def last_save() -> Outcome | None:
 
 
 def keep(copy: Copy, outcome: Outcome | None) -> None:
-    """A long trail is cut to its start, which names any fork, and its end."""
+    """Store the device's own game in the session.
+
+    A long trail is cut to its first stamps, which name any fork, and its last.
+    """
     first, rest = copy.trail[:_STAMPS_AT_EACH_END], copy.trail[_STAMPS_AT_EACH_END:]
     trail = " ".join((*first, *rest[-_STAMPS_AT_EACH_END:]))
     session.update(game=record.write(copy.game), saved=outcome, continues=trail)

@@ -79,7 +79,7 @@ class SessionGame(CurrentGame):
 
     @property
     def is_unsaved(self) -> bool:
-        """Whether it holds a move that the shelf lacks. Rolls are saved only by `put_away`."""
+        """Whether the session holds a move, or a roll, that the shelf does not have."""
         on_the_shelf = self._outcome in ON_THE_SHELF and not self.game.rolls
         return _has_begun(self.game) and not on_the_shelf
 
@@ -112,7 +112,7 @@ class SessionGame(CurrentGame):
         return shared
 
     def discard(self) -> None:
-        """Raises Unavailable, with nothing changed, if the shelf may have it and is away."""
+        """Delete the game. Raises Unavailable, with nothing changed, if the database is away."""
         self._check(Rights.check_host)
         self.game.check_in_play()
         copy = self._copy
@@ -156,7 +156,7 @@ class SessionGame(CurrentGame):
         self._copy = confirmed(replace(copy, game=after.with_id(self.saved_id))) if stored else copy
 
     def _leading_to(self, game: Game) -> Copy:
-        """The copy to save: that game, which continues this one."""
+        """The copy to save for `game`, with this game's stamp added to its trail."""
         trail = tuple(dict.fromkeys([*self._copy.trail, self.stamp]))
         return Copy(game, owner.browser(), trail, saved_by_version_1=self._copy.saved_by_version_1)
 
@@ -211,7 +211,10 @@ def confirmed(copy: Copy) -> Copy:
 
 
 def _caught_up(copy: Copy, saved: Game) -> Copy:
-    """The shelf's game in place of this copy. A fork keeps its old id, and the trail to its row."""
+    """The shelf's game, as the copy that replaces this one.
+
+    A fork keeps its old id and its trail, by which its row is found.
+    """
     later = Copy(saved.with_id(copy.game.id), copy.owner)
     if saved.id == copy.game.id:
         return confirmed(later)
@@ -221,6 +224,7 @@ def _caught_up(copy: Copy, saved: Game) -> Copy:
 def _outcome_of(
     copy: Copy, relation: Relation, saved_id: str, last: Outcome | None
 ) -> Outcome | None:
+    """How the game stands with the shelf, given what loading found and how its last save went."""
     if relation != Relation.AHEAD:
         # A fork is still news on the page that follows the move that made it.
         forked = saved_id != copy.game.id or last == Outcome.FORKED
@@ -229,6 +233,7 @@ def _outcome_of(
 
 
 def _now_shared(saved: SavedGame, timeout: float) -> CurrentGame:
+    """The session's game after it has been shared: as a member sees it, or else only to watch."""
     party = read_party(str(saved.party), timeout)
     if party and party.device(cookie.ticket()):
         return SharedGame(party)
@@ -248,7 +253,7 @@ def _has_begun(game: Game) -> bool:
 
 
 def _refuse_if_outdated(outcome: Outcome) -> None:
-    """For what happened elsewhere between loading the game and saving it."""
+    """Raise if the game was played on, or deleted, elsewhere while this request ran."""
     if outcome == Outcome.BEHIND:
         raise Stale(WENT_ON)
     if outcome == Outcome.DELETED:

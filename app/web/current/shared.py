@@ -43,13 +43,13 @@ class SharedGame(CurrentGame):
     discard_also = Message("It ends on every phone.")
 
     def __init__(self, party: Party) -> None:
-        """This device need not be at the table: it may be about to join."""
+        """The device need not be in the party, since it may be about to join."""
         self.party = party
         self._ticket = cookie.ticket()
 
     @classmethod
     def start(cls, copy: Copy, *, apart: bool = False) -> tuple[Outcome, "SharedGame | None"]:
-        """With this device as its host. There is none unless the game could be saved."""
+        """Share a game, with this device as host. There is no party unless the game was saved."""
         owner.keep_cookies()
         start = partial(
             parties.start, copy=copy, host=this_device(), cap=storage().cap, apart=apart
@@ -62,6 +62,7 @@ class SharedGame(CurrentGame):
 
     @classmethod
     def load(cls, party_id: str, timeout: float | None = None) -> "SharedGame":
+        """Raises Gone, with the reason, unless this device is in the party with that id."""
         if not (party := read_party(party_id, timeout)):
             saved = storage().database.read(partial(saved_games.get, game_id=party_id), timeout)
             if saved and saved.deleted:
@@ -154,7 +155,7 @@ class SharedGame(CurrentGame):
 
     @property
     def receipt(self) -> Receipt | None:
-        """A shelf gets only the result."""
+        """How the result stands with this device's shelf, which gets nothing before the end."""
         if not self.game.over or (mine := self.device.owner) not in self.party.owners:
             return None
         game_id = parties.id_on_shelf(self.party, mine)
@@ -205,7 +206,7 @@ class SharedGame(CurrentGame):
         return self.party, self.device
 
     def change_party(self, change: PartyChange, *, delete_from: str | None = None) -> None:
-        """If another change gets in first, this one is tried again on the party as that left it.
+        """Store a change. If another got in first, make it again on the party as it now is.
 
         The game is also deleted from the shelf `delete_from`, in the same transaction.
         """
@@ -221,7 +222,7 @@ class SharedGame(CurrentGame):
             cookie.forget_latest_party()
 
     def make_latest(self) -> None:
-        """Let the bare address of its mode lead here."""
+        """Make this the game that /play/MODE shows when the address names none."""
         owner.keep_cookies()
         lobby_cookie.forget_table()
         cookie.set_latest_party(self.party.id, self.game.mode)
@@ -246,7 +247,7 @@ class SharedGame(CurrentGame):
 
 
 def this_device() -> Device:
-    """As it is before a party admits it."""
+    """This browser as a new device, with no role in any party yet."""
     return Device(cookie.ticket(), owner.key(), browser=owner.browser())
 
 

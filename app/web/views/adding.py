@@ -46,6 +46,7 @@ def by_hand(refused: Refused | None = None) -> str:
 
 @blueprint.post("/games/add")
 def add() -> ResponseReturnValue:
+    """Add the game that was typed in."""
     form, mine, cap = PaperGameForm(), owner.key(), storage().cap
 
     def write(connection: Connection, game: paper.PaperGame, game_id: str) -> None:
@@ -73,7 +74,10 @@ def upload(refused: Refused | None = None) -> str:
 
 @blueprint.post("/games/import")
 def preview_or_confirm() -> ResponseReturnValue:
-    """The file's rows travel in the preview's form, so that any worker can take the next step."""
+    """Show what is in a file, or add its games once that is confirmed.
+
+    The file's rows travel in the preview's form, so that any worker can take the next step.
+    """
     order = next((it for it in get_args(reading.Order) if it == request.form.get("order")), None)
     answers = reading.Answers(
         order, request.form.getlist("leave_out"), "fill_dates" in request.form
@@ -138,5 +142,5 @@ def _posted_file() -> tuple[str, list[Worksheet]]:
 
 
 def _signer() -> URLSafeSerializer:
-    """It compresses too. The signature keeps anyone from sending what unpacks without end."""
+    """Signs and compresses the rows. The signature stops a forged form that unpacks without end."""
     return URLSafeSerializer(current_app.config["SECRET_KEY"], salt="import")

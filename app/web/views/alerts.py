@@ -40,7 +40,10 @@ def key() -> Response:
 
 @blueprint.post("/alerts/on")
 def turn_on() -> Response:
-    """It is posted again to say which turn or result is on the screen, and in which language."""
+    """Store this device's subscription.
+
+    The script posts it again whenever a turn or result is on the screen, which then needs no alert.
+    """
     endpoint, p256dh, auth, party_id, seen = (
         request.form.get(name, "") for name in ("endpoint", "p256dh", "auth", "game", "seen")
     )
@@ -69,7 +72,10 @@ def turn_off() -> Response:
 
 @blueprint.get("/service-worker.js")
 def service_worker() -> Response:
-    """It is at the root, so that it serves every page. The offline page is written into it."""
+    """The service worker, with the offline page in it.
+
+    It must be at the root to serve every page.
+    """
     theme = (ROOT / "static/css/theme.css").read_text("utf-8")
     parts = {
         "offline": render_template("offline.html", theme=theme),

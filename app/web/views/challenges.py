@@ -59,7 +59,7 @@ def make() -> Response:
 
 @blueprint.get("/of/<id:challenge_id>")
 def of_card(challenge_id: str) -> ResponseReturnValue:
-    """A card knows only its challenge's id, so its pages lead to the standings by way of this."""
+    """Redirect to a challenge by its id, which is all that a card knows of it."""
     if challenge := storage().database.read(partial(challenges.get, challenge_id=challenge_id)):
         return redirect(link_to(challenge), 303)
     why = Message("Its organiser has deleted it. Your card stays yours, as an ordinary game.")

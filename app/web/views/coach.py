@@ -31,7 +31,7 @@ def switch(mode: Mode) -> Response:
 
 @blueprint.post("/hint")
 def ask(mode: Mode) -> Response:
-    """The Hint button marks the turn at once, so that going back a page does not unmark it."""
+    """Mark the turn as hinted and lead to the hint, so that going back cannot unmark it."""
 
     def move(game: Game) -> Game:
         _await_coach(game)
@@ -43,7 +43,7 @@ def ask(mode: Mode) -> Response:
 
 @blueprint.get("/hint")
 def hint(mode: Mode) -> ResponseReturnValue:
-    """The back button can lead here in a later turn, whose player has asked for no hint."""
+    """Show the hint, unless the back button has led here in a later turn."""
     turn = len((playing := current.load(mode)).game.turns)
     if playing.game.phase != "turn" or request.args.get("turn", turn, int) != turn:
         return to_page(playing)

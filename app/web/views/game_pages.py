@@ -21,7 +21,7 @@ Page = Callable[[CurrentGame, Refused], str]
 
 
 def game_blueprint(name: str, page: Page = table_page) -> Blueprint:
-    """A refusal is shown on that page, or in the lobby if there is no game."""
+    """A blueprint under /play/MODE that shows refusals on `page`, or in the lobby with no game."""
     blueprint = Blueprint(name, __name__, url_prefix="/play/<mode:mode>")
 
     def page_or_lobby(mode: Mode, refused: Refused) -> str:

@@ -36,7 +36,10 @@ def typed() -> ResponseReturnValue:
 
 @blueprint.get("/<path:code>")
 def seats(code: str) -> ResponseReturnValue:
-    """A reminder's link names a seat, and takes the device that has it straight to the game."""
+    """The seats to pick from.
+
+    A reminder's link takes the seat's own device straight to the game.
+    """
     if not (invited := _invited_to(code)):
         find = partial(challenges.with_code, code=(clean := read_code(code)))
         if clean.isascii() and storage().database.read(find):  # One field takes both kinds of code.
@@ -49,7 +52,7 @@ def seats(code: str) -> ResponseReturnValue:
 
 @blueprint.post("/<path:code>")
 def join(code: str) -> ResponseReturnValue:
-    """Joining changes nothing in any other game that this device plays."""
+    """Take a seat, join as a latecomer or watch. The device's other games are left alone."""
     if not (invited := _invited_to(code)):
         return unknown_code(code)
     try:

@@ -27,7 +27,10 @@ blueprint = Blueprint("lobby", __name__, url_prefix="/play/<mode:mode>")
 
 
 def lobby_page(mode: Mode, refused: Refused | None = None, gone: str | None = None) -> str:
-    """`gone` says what became of the game that the address names."""
+    """The lobby, with what was typed or else the last game's players.
+
+    `gone` says what became of the game that the address names.
+    """
     own, form, remembered = current.own(), LobbyForm(), lobby_cookie.recall()
     last, thrown_away = current.peek() or own, _thrown_away()
     table = thrown_away or (last.game if last else None)
@@ -59,7 +62,7 @@ def lobby_page(mode: Mode, refused: Refused | None = None, gone: str | None = No
 
 
 def _after_refusal(mode: Mode, refused: Refused) -> str:
-    """A second tap on Start is shown the game that the first one started."""
+    """The lobby again, or for a second tap on Start, the game that the first tap started."""
     if isinstance(refused, Stale) and (own := current.own()) and not own.game.revision:
         with suppress(BadRows):
             seats = read_seats(LobbyForm().rows(), skip_blank=True)
@@ -113,7 +116,7 @@ def start(mode: Mode) -> Response:
 
 
 def _check_at() -> None:
-    """The page must have shown the game that starting would replace. That is never a shared one."""
+    """Raises Stale unless the lobby showed the game that starting would replace."""
     if not (At.posted().party or LobbyForm().share.data) and (own := current.own()):
         own.check_at()
 

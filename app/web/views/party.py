@@ -18,7 +18,7 @@ from app.web.views.game_pages import game_blueprint
 
 
 def invitation_page(playing: CurrentGame, refused: Refused | None = None) -> str:
-    """The table, if the game has not been shared."""
+    """The invitation and the devices, or the game itself if it has not been shared."""
     if not (seating := playing.seating()):
         return table_page(playing, refused)
     party, device = seating
@@ -88,6 +88,6 @@ def unshare(mode: Mode) -> Response:
 
 
 def _changed(mode: Mode, change: PartyChange) -> CurrentGame:
-    """These are no moves, so the game going on meanwhile does not outdate them."""
+    """Change who is in the party. That is no move, so play going on does not outdate it."""
     (playing := current.posted(mode)).change_party(change)
     return playing

@@ -67,7 +67,7 @@ def games(refused: Refused | None = None) -> str:
 
 @blueprint.get("/games/names")
 def names() -> list[str]:
-    """Who played lately. The lobby's script asks once the page is up, so that it never waits."""
+    """The names in the latest games. The lobby's script asks for them, so the lobby never waits."""
     return lobby_cookie.people(map(Seat, _page(1).people))
 
 
@@ -97,7 +97,7 @@ def resume(game_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/<id:game_id>/delete")
 def delete(game_id: str) -> ResponseReturnValue:
-    """Doing it twice does no harm."""
+    """Delete a game from this shelf. Doing it twice does no harm."""
     is_own, mine, latest = game_id == _own_id(), owner.key(), current.peek()
     try:
         if not _delete_from_party(game_id, mine):
@@ -146,7 +146,7 @@ def _listed(entry: shelf.Entry) -> Listed:
 
 
 def _party_or_salvage(game_id: str) -> SharedGame | None:
-    """The game, if a party has it. One that is damaged first becomes an ordinary game."""
+    """The shared game with this id, if there is one. A damaged one becomes an ordinary game."""
     if party_id := read(partial(parties.listed_as, game_id=game_id)):
         try:
             party = storage().database.read(partial(parties.get, party_id=party_id))
@@ -157,7 +157,7 @@ def _party_or_salvage(game_id: str) -> SharedGame | None:
 
 
 def _delete_from_party(game_id: str, mine: str) -> bool:
-    """False if no party has the game, as when it has just gone on to the rematch."""
+    """Delete a shared game. Gives False if no party has it, as after a rematch has begun."""
 
     def change(party: Party, device: Device) -> Party:
         if parties.id_on_shelf(party, mine) != game_id:
@@ -174,7 +174,7 @@ def _delete_from_party(game_id: str, mine: str) -> bool:
 
 
 def _delete(connection: Connection, mine: str, game_id: str, shown: str | None) -> None:
-    """The row is checked under its lock, in case it is being finished or shared just now."""
+    """Delete an ordinary game, after checking under its lock that it has not just changed."""
     if saved := saved_games.get(connection, game_id, lock=True):
         if saved.party and not saved.finished:
             raise NotYours(NOT_AT_THE_TABLE)
@@ -183,7 +183,7 @@ def _delete(connection: Connection, mine: str, game_id: str, shown: str | None) 
 
 
 def _check_state(finished: bool, shown: str | None) -> None:
-    """Nobody deletes a result because an old page showed its game as unfinished."""
+    """Raises Stale if the page showed as unfinished a game that now has a result."""
     if finished and shown == "unfinished":
         raise Stale("That game has been finished meanwhile, so it was not deleted.")
 

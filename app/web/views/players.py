@@ -22,7 +22,7 @@ from app.web.views.game_pages import game_blueprint, make_move
 
 
 def players_page(playing: CurrentGame, refused: Refused | None = None) -> str:
-    """With whatever was typed into a form that was refused."""
+    """The Change players page, with whatever was typed into a form that was refused."""
     game, form, joining = playing.game, ReseatForm(), request.endpoint == "players.join"
     if game.over or game.challenge or not playing.rights.plays:
         return table_page(playing, refused)
@@ -79,7 +79,7 @@ def leave(mode: Mode) -> Response:
 def _kinds_follow_names(
     rows: list[tuple[str, str]], seats: Sequence[Seat]
 ) -> list[tuple[str, str]]:
-    """A person who swaps names with a computer takes its chair, and does not become it."""
+    """The rows, corrected so that a person who swaps names with a computer stays a person."""
     found = list(rows)
     for row, ((name, kind), seat) in enumerate(zip(rows, seats, strict=False)):
         old = seat_named(seats, unworded(name, say))
@@ -89,7 +89,7 @@ def _kinds_follow_names(
 
 
 def _change(mode: Mode, change: Move, *, combines: bool = False) -> Response:
-    """Any player may make one, in or out of turn, but only to seats that are theirs to change."""
+    """Change the players. Any player may, even out of turn, but only in seats that are theirs."""
 
     def move(game: Game) -> Game:
         current.load(mode).rights.check_changed_seats(changed := change(game))

@@ -32,7 +32,10 @@ blueprint = shelf_blueprint("records")
 
 @blueprint.get("/games.csv")
 def csv() -> Response:
-    """It is written whole before it is sent, so that a fault can never look like a shorter file."""
+    """The shelf as CSV.
+
+    It is written whole first, so that a fault cannot look like a short file.
+    """
     queue, database, mine = slow_work.queue(), storage().database, owner.key()
     separator = request.args.get("separator", ",")
     storage().outbox.flush()

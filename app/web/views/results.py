@@ -55,7 +55,7 @@ def correct_date(game_id: str) -> ResponseReturnValue:
         day = DateForm().day(required=saved.record != PAPER)
     except Refused as refused:
         return show(game_id, refused), status_of(refused)
-    if day != (saved.ended_at and clock.day_of(saved.ended_at)):  # Or it would lose its time.
+    if day != (saved.ended_at and clock.day_of(saved.ended_at)):  # The same day keeps its time.
         moment = clock.moment_of(day) if day else None
         storage().database.write(lambda it: saved_games.set_date(it, saved.owner, game_id, moment))
     return redirect(url_for(".show", game_id=game_id), 303)
@@ -89,7 +89,7 @@ def to_look_back_at(game_id: str) -> Game:
 
 
 def latest_copy(game_id: str) -> SavedGame:
-    """That is the waiting one, if the database reads but does not write."""
+    """A game's row, or its waiting save if there is one. Answers 404 if there is neither."""
     saved = read(lambda connection, _: saved_games.get(connection, game_id))
     waiting = storage().outbox.latest(game_id)
     if waiting and not (saved and (saved.deleted or saved.party)):
@@ -114,6 +114,6 @@ def _finished(game_id: str) -> SavedGame:
 
 
 def _game(saved: SavedGame) -> Game:
-    """Under the names that its own shelf gives the players, whoever reads it."""
+    """The game, with its players under the merged names of the shelf that it is on."""
     merged = storage().database.read(partial(MergedNames.of, owner=saved.owner))
     return merged.applied_to(readable(saved))

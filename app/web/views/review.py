@@ -32,7 +32,7 @@ blueprint = game_blueprint("review")
 
 
 class Addresses(NamedTuple):
-    """Of the pages that belong to one finished game."""
+    """The addresses of the pages that belong to one finished game."""
 
     results: str
     review: str
@@ -61,6 +61,7 @@ def _addresses(played: CurrentGame) -> Addresses:
 
 
 def review_page(view: GameView, addresses: Addresses) -> str:
+    """The review of a finished game, for which the solver may first have to be built."""
     game = view.game
     slow_work.await_solver(game.joker)
     with slow_work.in_turn():
@@ -96,6 +97,7 @@ class Attempt(NamedTuple):
 
 
 def attempt(game: Game, turn: int, roll: int) -> Attempt:
+    """Set up that roll of that turn again, and judge the move that the request names."""
     if game.real_dice or turn > len(game.turns) or roll > len(game.turns[turn - 1].rolls):
         abort(404)
     slow_work.await_solver(game.joker)

@@ -94,6 +94,7 @@ def switch(token: str) -> ResponseReturnValue:
 
 
 def _change_shelf(change: Callable[[Connection, Shelves], Shelves]) -> Response:
+    """Move this browser to the shelves that `change` gives, unless that would lose games."""
     device, browser, cap = this_device(), owner.browser(), storage().cap
 
     def work(connection: Connection) -> None:

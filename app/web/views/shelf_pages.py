@@ -25,7 +25,7 @@ def shelf_blueprint(name: str) -> Blueprint:
 
 
 def read(work: Callable[[Connection, str], T]) -> T:
-    """The work is given this visitor's shelf, after any waiting saves have been tried."""
+    """Try any waiting saves, and then call `work` with a connection and this visitor's shelf."""
     database, mine = storage().database, owner.key()
     storage().outbox.flush()
     return database.read(lambda it: work(it, mine))

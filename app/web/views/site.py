@@ -38,7 +38,7 @@ def rules(mode: Mode) -> str:
 
 @blueprint.post("/language")
 def language() -> Response:
-    """It leaves the game alone, and so does not check `at`."""
+    """Set this device's language. That changes no game, so `at` is not checked."""
     form = LanguageForm()
     if not (tag := catalogues.nearest(form.lang.data or "")):
         raise BadInput("There is no such language. Pick one from the list.")
@@ -52,7 +52,7 @@ def language() -> Response:
 
 @blueprint.get("/healthz")
 def health() -> Response:
-    """Always 200 while the process serves: play goes on without the database."""
+    """Answer 200 as long as the process serves, since play goes on without the database."""
     if storage().cap.limit:  # Another worker may have stored the last game that there was room for.
         with suppress(Unavailable):
             storage().database.read_long(storage().cap.has_room, play_timeout())

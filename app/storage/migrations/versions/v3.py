@@ -164,7 +164,7 @@ def _add_practice() -> None:
 
 
 def _join_spellings(connection: sa.Connection) -> None:
-    """D’Arcy now counts as D'Arcy."""
+    """Make D’Arcy and D'Arcy one player in the stored results."""
     rename = sa.text("UPDATE seats SET player = :new WHERE player = :old")
     for old in connection.scalars(sa.text("SELECT DISTINCT player FROM seats")).all():
         if (new := name_key(old)) != old:
