@@ -43,12 +43,18 @@ def totals_over_time(connection: Connection, names: MergedNames, name: str) -> l
     return [Result(*row) for row in rows]
 
 
-def box_averages(connection: Connection, names: MergedNames, name: str) -> BoxAverages | None:
-    """This person's average in each box, over their games that count for records."""
+def box_averages(
+    connection: Connection, names: MergedNames, name: str, hidden: set[str]
+) -> BoxAverages | None:
+    """This person's average in each box, over their games that count for records.
+
+    The games whose ids are in `hidden` are left out.
+    """
     seats = names.seats
     counted = [
         names.played_by(player_key(name, computer=False)),
         holds_record(seats),
+        seats.c.game_id.not_in(hidden),
         *(seats.c[box].is_not(None) for box in BOXES),
     ]
     averages = (func.avg(func.coalesce(seats.c[part], 0)) for part in _PARTS_OF_A_TOTAL)

@@ -34,12 +34,18 @@ class Part(NamedTuple):
 
 
 def stream(
-    run: Callable[[Callable[[Connection], Part]], Part], owner: str, separator: str
+    run: Callable[[Callable[[Connection], Part]], Part],
+    owner: str,
+    separator: str,
+    hidden: set[str],
 ) -> Iterator[bytes]:
-    """The shelf's CSV, in parts. Each is one transaction, so that a long export blocks no save."""
+    """The shelf's CSV, in parts. Each is one transaction, so that a long export blocks no save.
+
+    The games whose ids are in `hidden` give their totals, and leave their boxes blank.
+    """
     _check_separator(separator)
     yield _BOM + _lines([HEADER], separator)
-    read = partial(_part, owner=owner, separator=separator)
+    read = partial(_part, owner=owner, separator=separator, hidden=hidden)
     yield (part := run(partial(read, after=None))).data
     while part.last_game:
         yield (part := run(partial(read, after=part.last_game))).data
@@ -83,7 +89,11 @@ def _guarded(name: str, separator: str) -> str:
 
 
 def _part(
-    connection: Connection, owner: str, separator: str, after: tuple[datetime, str] | None
+    connection: Connection,
+    owner: str,
+    separator: str,
+    hidden: set[str],
+    after: tuple[datetime, str] | None,
 ) -> Part:
     """The CSV rows of the next few games after that one, going back in time."""
     newest = (
@@ -110,11 +120,13 @@ def _part(
             seat,
             _guarded(name, separator),
             "yes" if computer else "no",
-            *figures,
+            place,
+            total,
+            *([None] * len(card) if game in hidden else card),
             "yes" if short else "no",
             hints,
         )
-        for game, when, mode, joker, seat, name, computer, *figures, short, hints in rows
+        for game, when, mode, joker, seat, name, computer, place, total, *card, short, hints in rows
     )
     more = len(listed) == _GAMES_IN_A_PART
     return Part(_lines(lines, separator), (listed[-1].saved_at, listed[-1].id) if more else None)

@@ -64,11 +64,17 @@ def of_device(connection: Connection, ticket: str, most: int) -> list[Challenge]
     return [Challenge(*row) for row in rows]
 
 
+def recent_on_shelf(connection: Connection, owner: str) -> list[Challenge]:
+    """The challenges and daily games with a card on this shelf that may not have lapsed yet."""
+    ids = sa.select(entries.c.challenge).where(entries.c.owner == owner)
+    query = challenges.select().where(challenges.c.id.in_(ids), ~_is_old())
+    return [Challenge(*row) for row in connection.execute(query)]
+
+
 def make(connection: Connection, challenge_id: str, organiser: str, cap: Cap) -> Challenge:
     """Make a challenge, and clear away those that have lapsed with nobody in them."""
     has_entries = sa.exists().where(entries.c.challenge == challenges.c.id)
-    is_old = challenges.c.made_at < clock.now() - OPEN_FOR
-    connection.execute(challenges.delete().where(is_old, ~has_entries))
+    connection.execute(challenges.delete().where(_is_old(), ~has_entries))
     stored = sa.select(sa.func.count(challenges.c.code))
     if cap.limit and connection.execute(stored).scalar_one() >= cap.limit:
         raise Refused(NO_ROOM)
@@ -94,6 +100,10 @@ def delete(connection: Connection, challenge_id: str) -> None:
     get(connection, challenge_id, lock=True)  # So that nobody enters meanwhile.
     connection.execute(entries.delete().where(entries.c.challenge == challenge_id))
     connection.execute(challenges.delete().where(challenges.c.id == challenge_id))
+
+
+def _is_old() -> sa.ColumnElement[bool]:
+    return challenges.c.made_at < clock.now() - OPEN_FOR
 
 
 def _first(connection: Connection, query: sa.Executable) -> Challenge | None:

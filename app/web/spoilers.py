@@ -11,6 +11,7 @@ from app.game.errors import NotYours
 from app.game.game import Game
 from app.game.words import Message
 from app.storage import challenges, entries
+from app.storage.challenges import Challenge
 from app.storage.copies import SavedGame
 from app.storage.faults import Unavailable
 from app.web.current import cookie
@@ -29,13 +30,24 @@ def why_hidden(game: Game) -> Message | None:
 
     def why(connection: Connection) -> Message | None:
         challenge = challenges.get(connection, game.challenge)
-        if not challenge or challenge.has_lapsed:
-            return None
-        if cards := entries.on_device(connection, challenge.id, ticket, session_game):
-            return None if cards[0].finished else _finish_first(cards[0].name)
-        return NOT_YET if challenge.is_open else None
+        return _why_hidden(connection, challenge, ticket, session_game) if challenge else None
 
     return storage().database.read(why) if game.challenge and game.id != session_game else None
+
+
+def hidden_cards(shelf: str) -> set[str]:
+    """The ids of the cards on this shelf whose dice and boxes this device may not see."""
+    ticket, session_game = cookie.ticket(), cookie.own_game_id()
+
+    def find(connection: Connection) -> set[str]:
+        return {
+            entry.game_id
+            for challenge in challenges.recent_on_shelf(connection, shelf)
+            if _why_hidden(connection, challenge, ticket, session_game)
+            for entry in entries.of_challenge(connection, challenge.id, shelf)
+        }
+
+    return storage().database.read(find) - {session_game}
 
 
 def check_dice_may_show(game: Game) -> None:
@@ -72,6 +84,16 @@ def take_up(card: Game) -> None:
     database = storage().database
     with suppress(Unavailable):
         database.writers.run(partial(database.transact, work), play_timeout())
+
+
+def _why_hidden(
+    connection: Connection, challenge: Challenge, ticket: str, session_game: str
+) -> Message | None:
+    if challenge.has_lapsed:
+        return None
+    if cards := entries.on_device(connection, challenge.id, ticket, session_game):
+        return None if cards[0].finished else _finish_first(cards[0].name)
+    return NOT_YET if challenge.is_open else None
 
 
 def _finish_first(name: str) -> Message:

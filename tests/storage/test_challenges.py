@@ -20,6 +20,10 @@ def organise(visitor, path, action, **fields):
     return visitor.post(f"{path}/{action}", visitor.open("/").fields() | fields)
 
 
+def rows_of(visitor, path):
+    return list(csv.DictReader(io.StringIO(visitor.client.get(path).data.decode("utf-8-sig"))))
+
+
 def test_one_tap_makes_it_and_the_code_leads_there_however_it_is_typed(visitor, device):
     visitor.open("/")
     page = visitor.tap('form[action="/challenges"] button')
@@ -97,6 +101,7 @@ def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
 ):
     ann, bob = household
     card = play_card(ann, path := make_challenge(ann), "Ann")
+    total = str(ann.game.cards[0].total)
     halfway = enter(cy := device(home), path, "Cy").hook("address")
     cy.hurry(1)
     pages = [f"/games/{card}/review", f"/games/{card}/retry/1/1", f"{path}/compare"]
@@ -106,7 +111,11 @@ def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
         shown = {visitor.open(it).status == 200 for it in pages}
         shown |= {bool(visitor.open(f"/games/{card}").select("[data-cell]"))}
         shown |= {bool(visitor.open("/practice?name=Ann").select("[data-retry]"))}
-        (seen,) = shown | {bool(visitor.open("/stats/player?name=Ann").select("[data-retry]"))}
+        person = visitor.open("/stats/player?name=Ann")
+        shown |= {bool(person.select(it)) for it in ("[data-retry]", ".box-averages")}
+        (row,) = (it for it in rows_of(visitor, "/games.csv") if it["game"] == card)
+        assert row["total"] == total
+        (seen,) = shown | {bool(row[it]) for it in ("chance", "upper_bonus", "five_kinds")}
         return seen
 
     assert (sees_dice(ann), sees_dice(bob), bob.resume(card).status) == (True, False, 403)

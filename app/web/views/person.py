@@ -9,7 +9,7 @@ from app.game.names import read_name
 from app.game.scoring import JOKERS
 from app.records import person
 from app.records.merged_names import MergedNames
-from app.web import own_games, slow_work
+from app.web import own_games, slow_work, spoilers
 from app.web.chart import TotalsChart
 from app.web.storage import storage
 from app.web.views.results import addresses_of
@@ -23,7 +23,8 @@ def show() -> str:
     names, read_long = read(MergedNames.of), storage().database.read_long
     name = names.counts_as(read_name(request.args.get("name", "")))
     totals = read_long(partial(person.totals_over_time, names=names, name=name))
-    boxes = read_long(partial(person.box_averages, names=names, name=name))
+    hidden = spoilers.hidden_cards(names.owner)
+    boxes = read_long(partial(person.box_averages, names=names, name=name, hidden=hidden))
     found, why_hidden = own_games.latest(names, name)
     played = own_games.reviewed(found)
     perfect = None

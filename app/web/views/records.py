@@ -17,7 +17,7 @@ from app.game.modes import MODES
 from app.game.names import read_name
 from app.records import merged_names, spreadsheet, stats
 from app.records.merged_names import MergedNames
-from app.web import owner, slow_work
+from app.web import owner, slow_work, spoilers
 from app.web.errors import status_of
 from app.web.forms import RenameForm
 from app.web.storage import storage
@@ -39,6 +39,7 @@ def csv() -> Response:
     queue, database, mine = slow_work.queue(), storage().database, owner.key()
     separator = request.args.get("separator", ",")
     storage().outbox.flush()
+    hidden = spoilers.hidden_cards(mine)
 
     def in_turn(work: Callable[[Connection], T]) -> T:
         with queue.running:
@@ -46,7 +47,7 @@ def csv() -> Response:
 
     with ExitStack() as unless_sent, queue.place():
         file = unless_sent.enter_context(SpooledTemporaryFile(_CSV_IN_MEMORY))
-        for part in spreadsheet.stream(in_turn, mine, separator):
+        for part in spreadsheet.stream(in_turn, mine, separator, hidden):
             file.write(part)
         unless_sent.pop_all()
     size = file.tell()
