@@ -1,4 +1,4 @@
-"""Tactics: five dice, thirteen boxes, one device."""
+"""Tactics, the game of five dice and thirteen boxes."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any

@@ -83,8 +83,7 @@ def load(overrides: Mapping[str, Any]) -> dict[str, Any]:
         "SHELF_HOSTS": _host_names(setting("TRUSTED_HOSTS")),
         "PUSH_HOSTS": _push_hosts(setting("PUSH_HOSTS")),
     }
-    if isinstance(config.get("TRUSTED_HOSTS"), str):
-        del config["TRUSTED_HOSTS"]  # To Flask, a list under this name shuts all others out.
+    config.pop("TRUSTED_HOSTS", None)  # To Flask, this name would shut all other hosts out.
     return config
 
 

@@ -95,6 +95,10 @@ class Table:
             yield gain, after
 
     def _stops(self, states: Ints) -> Iterator[Worths]:
+        """What stopping is worth, for each roll and state: its best box, and all that follows.
+
+        Rolls that score alike in a box share one figure. The states come a chunk at a time.
+        """
         groups = [
             [
                 (self._worth(*self.fill(states, box, points[:, None])), way)

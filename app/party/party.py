@@ -312,7 +312,7 @@ class Party:
         return sorted(device.lost.intersection(self.game.people) - self.seats_of(device))
 
     def has_seats_for(self, device: Device) -> bool:
-        """Someone who comes after the end only watches, so that they cannot change the result."""
+        """Whether it may take a seat. One that comes after the end could change the result."""
         return not self.game.over or device.role != Role.WATCHER
 
     def rights(self, device: Device) -> Rights:

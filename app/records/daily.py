@@ -61,7 +61,7 @@ def last_days(found: list[Result], today: date) -> dict[date, list[Result]]:
 
 
 def streaks(found: list[Result], today: date) -> list[Streak]:
-    """Of everyone who has one, the longest first."""
+    """The streak of everyone who has one, the longest first."""
     people: dict[str, tuple[str, set[date]]] = {}
     for day, name, _ in found:
         people.setdefault(name_key(name), (name, set()))[1].add(day)

@@ -70,7 +70,7 @@ def box_averages(
 def own_games(
     connection: Connection, names: MergedNames, name: str, among: list[str] | None = None
 ) -> list[OwnGame]:
-    """The last games, oldest first, in which this person played the app's dice with no hint."""
+    """This person's last games with the app's dice and any unhinted turn, the oldest first."""
     seats = names.seats
     rows = connection.execute(
         sa.select(games.c.record, seats.c.seat, seats.c.finished_at)

@@ -51,16 +51,10 @@ def stream(
         yield (part := run(partial(read, after=part.last_game))).data
 
 
-def of_standings(standings: Standings, separator: str, *, with_losses: bool) -> bytes:
+def of_standings(standings: Standings, separator: str) -> bytes:
     _check_separator(separator)
     rows = (
-        (
-            standings.places[it.total],
-            _guarded(it.name, separator),
-            it.total,
-            it.turns,
-            it.lost if with_losses else None,
-        )
+        (standings.places[it.total], _guarded(it.name, separator), it.total, it.turns, it.lost)
         for it in standings.entries
     )
     return _BOM + _lines(

@@ -18,7 +18,7 @@ from app.storage.copies import Copy
 from app.storage.entries import Entry, name_hash
 
 MAX_ENTRIES = 200
-CLOSED = Message("This challenge is closed, so no new card can be started.")
+_CLOSED = Message("This challenge is closed, so no new card can be started.")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,11 @@ class Standings:
 
     @classmethod
     def of(cls, connection: Connection, challenge: Challenge, browser: str) -> "Standings":
+        """The standings as this browser sees them.
+
+        The daily game's have only its shelf, under merged names. If one name of a merge has had
+        today's card, all of them count as taken.
+        """
         if not challenge.day:
             found = entries.of_challenge(connection, challenge.id)
             return cls(challenge, tuple(found), frozenset(it.name_hash for it in found))
@@ -50,15 +55,18 @@ class Standings:
         return places
 
     @property
+    def why_closed(self) -> Message | None:
+        if self.challenge.is_open:
+            return None
+        is_past = self.challenge.day and self.challenge.has_lapsed
+        return Message("That day is over.") if is_past else _CLOSED
+
+    @property
     def why_no_entry(self) -> Message | None:
         """Why nobody can start a card, if that is so."""
-        if self.challenge.day and self.challenge.has_lapsed:
-            return Message("That day is over.")
-        if not self.challenge.is_open:
-            return CLOSED
-        if len(self.entries) >= MAX_ENTRIES:
+        if self.challenge.is_open and len(self.entries) >= MAX_ENTRIES:
             return Message("This challenge is full: it takes %(most)s players.", most=MAX_ENTRIES)
-        return None
+        return self.why_closed
 
     @property
     def is_settled(self) -> bool:
@@ -74,7 +82,7 @@ def enter(
     """Put a new card in the standings and on the browser's shelf. Raises Refused."""
     challenge = challenges.get(connection, challenge_id, lock=True)  # So entries come one by one.
     if not challenge:
-        raise Refused(CLOSED)
+        raise Refused(_CLOSED)
     standings = Standings.of(connection, challenge, browser)
     if standings.is_taken(name):
         if challenge.day:

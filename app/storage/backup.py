@@ -39,6 +39,7 @@ class Restored(NamedTuple):
 
 
 def back_up(backend: Backend, instance: Path, key: str | None, file: Path) -> Count:
+    """Write a backup, check it, and only then let it replace `file`. Raises BadBackup."""
     if not _is_there(backend):
         raise BadBackup(f"There are no games at {backend.place}. Name the right --instance.")
     may_be_replaced = file.is_file() and (not file.stat().st_size or backup_file.is_backup(file))
@@ -135,6 +136,7 @@ def _count(connection: Connection) -> Count:
 
 
 def _check_no_better(file: Path, new: Count) -> None:
+    """Raises BadBackup if `file` is a better backup than the new one that would replace it."""
     old = Count(0, new.damaged)
     with suppress(BadBackup), backup_file.opened(file, file) as backup:
         old = _count(backup.connection)

@@ -47,14 +47,14 @@ class Opened(NamedTuple):
 
 
 def is_backup(file: Path) -> bool:
-    """It may be damaged all the same."""
+    """Whether the file is marked as a backup. That does not prove that it is undamaged."""
     with file.open("rb") as opened:
         opened.seek(_APPLICATION_ID_AT)
         return opened.read(len(_APPLICATION_ID)) == _APPLICATION_ID
 
 
 def write(source: Connection, file: Path, key: str | None, saves: list[bytes]) -> None:
-    """The file is empty, and the source is in a transaction."""
+    """Copy the database into an empty file. `source` must be in a transaction, to hold still."""
     tables = tables_in(source)
     with _transaction(file) as target:
         target.exec_driver_sql(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")

@@ -38,18 +38,21 @@ class Challenge(NamedTuple):
         return not (self.closed or self.has_lapsed)
 
 
+_ALL = sa.select(*challenges.c[Challenge._fields])
+
+
 def get(connection: Connection, challenge_id: str, *, lock: bool = False) -> Challenge | None:
-    query = challenges.select().where(challenges.c.id == challenge_id)
+    query = _ALL.where(challenges.c.id == challenge_id)
     return _first(connection, query.with_for_update() if lock else query)
 
 
 def with_code(connection: Connection, code: str) -> Challenge | None:
-    return _first(connection, challenges.select().where(challenges.c.code == code))
+    return _first(connection, _ALL.where(challenges.c.code == code))
 
 
 def of_day(connection: Connection, day: date) -> Challenge:
     """That day's daily game. It has no id yet if nobody has started a card."""
-    query = challenges.select().where(challenges.c.day == day)
+    query = _ALL.where(challenges.c.day == day)
     return _first(connection, query) or Challenge.daily(day)
 
 
@@ -59,7 +62,7 @@ def of_device(connection: Connection, ticket: str, most: int) -> list[Challenge]
         sa.select(challenges.c.id).where(challenges.c.organiser == ticket),
         sa.select(entries.c.challenge).where(entries.c.ticket == ticket),
     )
-    query = challenges.select().where(challenges.c.id.in_(ids), challenges.c.day.is_(None))
+    query = _ALL.where(challenges.c.id.in_(ids), challenges.c.day.is_(None))
     rows = connection.execute(query.order_by(challenges.c.made_at.desc()).limit(most))
     return [Challenge(*row) for row in rows]
 
@@ -67,7 +70,7 @@ def of_device(connection: Connection, ticket: str, most: int) -> list[Challenge]
 def recent_on_shelf(connection: Connection, owner: str) -> list[Challenge]:
     """The challenges and daily games with a card on this shelf that may not have lapsed yet."""
     ids = sa.select(entries.c.challenge).where(entries.c.owner == owner)
-    query = challenges.select().where(challenges.c.id.in_(ids), ~_is_old())
+    query = _ALL.where(challenges.c.id.in_(ids), ~_is_old())
     return [Challenge(*row) for row in connection.execute(query)]
 
 

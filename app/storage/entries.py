@@ -56,7 +56,7 @@ def name_hash(name: str) -> str:
 def of_challenge(
     connection: Connection, challenge_id: str, owner: str | None = None
 ) -> list[Entry]:
-    """The highest total first. With `owner`, only that shelf's."""
+    """A challenge's entries, the highest total first. `owner` narrows them to one shelf."""
     query = _ALL.where(entries.c.challenge == challenge_id)
     if owner:
         query = query.where(entries.c.owner == owner)
@@ -67,7 +67,10 @@ def of_challenge(
 def on_device(
     connection: Connection, challenge_id: str, ticket: str, session_game: str = ""
 ) -> list[Entry]:
-    """This device's cards. The first is its present player's: the session's game, or the latest."""
+    """This device's entries in a challenge, starting with that of whoever holds it now.
+
+    That is the session's game if it is one of them, and otherwise the card that was played last.
+    """
     in_session = entries.c.game_id == session_game
     query = _ALL.where(
         entries.c.challenge == challenge_id, in_session | (entries.c.ticket == ticket)
@@ -86,7 +89,7 @@ def ticket_of(connection: Connection, game_id: str) -> str | None:
 def losses(
     connection: Connection, game_ids: Iterable[str]
 ) -> tuple[dict[str, int], dict[str, str]]:
-    """Of these cards, by id: the known losses, and the records of the other finished ones."""
+    """The stored losses of these cards, and the records of the finished ones that have none."""
     query = sa.select(entries.c.game_id, entries.c.lost, games.c.record)
     query = query.join_from(entries, games, games.c.id == entries.c.game_id)
     finished = query.where(entries.c.game_id.in_(list(game_ids)), entries.c.turns == ROUNDS)
@@ -118,7 +121,7 @@ def follow_fork(connection: Connection, game_id: str, fork_id: str, owner: str) 
 
 
 def note_losses(connection: Connection, lost: Mapping[str, int]) -> None:
-    """`lost` is by game. They are written in order, so that two workers cannot deadlock."""
+    """Store the points lost, by game. Writing in order keeps two workers from deadlocking."""
     connection.execute(
         _UPDATE, [{"game": game, "lost": points} for game, points in sorted(lost.items())]
     )

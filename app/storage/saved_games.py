@@ -165,7 +165,7 @@ def delete(connection: Connection, owner: str, game_id: str) -> None:
     marker |= {"import_id": None, "imported_as": None}
     if not _insert(connection, marker | {"id": game_id, "owner": owner, "saved_at": clock.now()}):
         saved = get(connection, game_id, lock=True)
-        if saved and saved.owner == owner:
+        if saved and saved.owner == owner and not saved.deleted:
             update(connection, saved, marker)
             entries.note_deleted(connection, game_id, had_begun=saved.revision > 0)
             practice.forget(connection, game_id)

@@ -236,7 +236,7 @@ entries = Table(
     Column("name", Text, nullable=False),  # Empty once a daily game has been deleted.
     Column("name_hash", Text, nullable=False),  # Keeps the name taken even then.
     Column("ticket", Text),  # Of the device that plays it. None once its game has been deleted.
-    Column("taken_up_at", UTC_TIME, nullable=False),  # When that device started or resumed it.
+    Column("taken_up_at", UTC_TIME, nullable=False),  # When that device last played it.
     Column("total", Integer, nullable=False),
     Column("turns", Integer, nullable=False),
     Column("lost", Integer),  # The points lost to choices, once they have been worked out.

@@ -22,7 +22,8 @@ class Subscription(NamedTuple):
 
 
 def of_devices(connection: Connection, tickets: Iterable[str]) -> dict[str, Subscription]:
-    rows = connection.execute(subscriptions.select().where(subscriptions.c.ticket.in_(tickets)))
+    query = sa.select(*subscriptions.c[Subscription._fields])
+    rows = connection.execute(query.where(subscriptions.c.ticket.in_(tickets)))
     return {row.ticket: Subscription(*row) for row in rows}
 
 

@@ -34,6 +34,14 @@ def losses(game_ids: list[str]) -> dict[str, int]:
     return known | new
 
 
+def all_losses(game_ids: list[str]) -> dict[str, int]:
+    """Like `losses`, but goes on until every card is reviewed. Other slow work gets in between."""
+    known = losses(game_ids)
+    while (more := losses(game_ids)) != known:
+        known = more
+    return known
+
+
 @lru_cache(maxsize=256)
 def _played_by_perfect(challenge_id: str) -> Game:
     card = new_card(challenge_id, Seat(computer_name(Kind.PERFECT), Kind.PERFECT))

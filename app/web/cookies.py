@@ -6,13 +6,16 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from flask import Flask, Request, Response, after_this_request, g, request
+from flask import Flask, Request, Response, after_this_request, g, request, session
 from flask.json.tag import TaggedJSONSerializer
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface, SessionMixin
 from itsdangerous import BadSignature, URLSafeTimedSerializer
 
+from app import clock
+
 _NAME = "tactics"
 _LIFETIME = timedelta(days=400)  # The longest that browsers allow.
+_RENEWED_AFTER = timedelta(hours=1)
 
 
 class _Utf8Json(TaggedJSONSerializer):
@@ -48,9 +51,9 @@ class _Cookie(SecureCookieSessionInterface):
             if name.partition("-")[0] == _NAME:
                 with suppress(BadSignature):
                     # Flask would check its age too, and drop a game if the clock steps back.
-                    session = self.session_class(signer.loads(value))
-                    g.session_cookie = name
-                    return session
+                    values, signed_at = signer.loads(value, return_timestamp=True)
+                    g.session_cookie, g.session_signed_at = name, signed_at.replace(tzinfo=None)
+                    return self.session_class(values)
         key = hashlib.sha256(f"cookie {app.secret_key!r}".encode()).hexdigest()[:6]
         g.session_cookie = f"{_NAME}-{key}" if _NAME in request.cookies else _NAME
         return self.session_class()
@@ -75,6 +78,12 @@ def init_app(app: Flask) -> None:
         # If a slow GET set the cookie, it could undo a move. That also rules out flash().
         SESSION_REFRESH_EACH_REQUEST=False,
     )
+
+
+def renew_old_session() -> None:
+    """Send an unchanged session again now and then, or it would lapse or keep an old key."""
+    if "session_signed_at" in g and clock.now() > g.session_signed_at + _RENEWED_AFTER:
+        session.modified = True
 
 
 def set_lasting_cookie(name: str, value: str) -> None:

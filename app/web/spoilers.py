@@ -21,7 +21,7 @@ NOT_YET = Message(
     "Everyone gets these same dice, so they show only once your own card is finished."
 )
 
-_IDLE_MINUTES = 10  # After these, a card's device may have died.
+_IDLE_MINUTES = 10  # A card that lies idle for this long may be on a device that has died.
 
 
 def why_hidden(game: Game) -> Message | None:
@@ -56,9 +56,10 @@ def check_dice_may_show(game: Game) -> None:
 
 
 def check_not_anothers(saved: SavedGame) -> None:
-    """Raises NotYours if this is a card that another device is playing.
+    """Raises NotYours if this is an unfinished card that another device is playing.
 
-    A whole class may share one shelf, where anyone could otherwise resume or delete it.
+    A whole class may share one shelf, where anyone could otherwise resume or delete it. Once it
+    has lain idle it is free, except to a device whose own card it would spoil.
     """
     game, ticket = saved.game, cookie.ticket()
     if not (game and game.challenge) or game.over or game.id == cookie.own_game_id():
@@ -79,7 +80,7 @@ def check_not_anothers(saved: SavedGame) -> None:
 
 
 def take_up(card: Game) -> None:
-    """Note that this device has resumed or finished the card. Play never waits long for that."""
+    """Note that this device has just resumed the card or scored. Play never waits long for it."""
     work = partial(entries.take_up, game_id=card.id, ticket=cookie.ticket())
     database = storage().database
     with suppress(Unavailable):

@@ -76,9 +76,15 @@ class StandingsView:
             some_unknown = any(it.can_be_compared and it.lost is None for it in self.entries)
             if some_unknown and (may_wait or not slow_work.is_busy()):
                 lost = challenge_figures.losses(self.own_ids + [it.game_id for it in self.entries])
-                listed = tuple(it._replace(lost=lost.get(it.game_id)) for it in self.entries)
-                view = view._with_standings(entries=listed)
+                view = view._with_losses(lost)
         return view
+
+    def with_all_losses(self) -> Self:
+        """With every loss if this device may see them, however long that takes, or with none."""
+        if not self.shows_losses:
+            return self._with_losses({})
+        slow_work.await_solver(JOKER)
+        return self._with_losses(challenge_figures.all_losses([it.game_id for it in self.entries]))
 
     @property
     def challenge(self) -> Challenge:
@@ -110,7 +116,7 @@ class StandingsView:
 
     @property
     def version(self) -> str:
-        """A hash of all that the page shows, for its ETag."""
+        """A hash of the standings as this device sees them, for the page's ETag."""
         state = self.challenge.day, self.challenge.is_open, self.entries, self.own_ids
         text = repr((*state, bool(self.perfect), catalogues.current()))
         return hashlib.sha256(text.encode()).hexdigest()[:16]
@@ -121,6 +127,10 @@ class StandingsView:
 
     def link(self, page: str = "show", **values: Any) -> str:
         return link_to(self.challenge, page, **values)
+
+    def _with_losses(self, lost: dict[str, int]) -> Self:
+        listed = tuple(it._replace(lost=lost.get(it.game_id)) for it in self.entries)
+        return self._with_standings(entries=listed)
 
     def _with_standings(self, **changes: Any) -> Self:
         return replace(self, standings=replace(self.standings, **changes))

@@ -72,6 +72,7 @@ def _same_turn(game: Game) -> bool:
 
 
 def _draw(view: PlayView, entry: Entry, **values: Any) -> str:
+    """Draw the page for the game's phase. A device with no seat gets the one for watching."""
     game, me = view.game, view.me
     corrects = bool(game.rolls) and (entry.corrects or not game.rolls_left)
     enters = game.dice_are_entered and me.moves

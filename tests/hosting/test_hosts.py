@@ -80,3 +80,10 @@ def test_under_any_other_name_the_results_tell_of_no_record(app, visitor):
     assert visitor.sit_at(good).select(".record")
     app.config["SERVER_NAME"] = "evil.example"
     assert not visitor.sit_at(good).select(".record")
+
+
+def test_a_list_of_trusted_hosts_means_the_same_as_the_setting(make_app):
+    client = make_app(HOUSEHOLD=True, TRUSTED_HOSTS=["dice.example.org"]).test_client()
+    asked = [("/games", "dice.example.org"), ("/games", "other.example"), ("/", "other.example")]
+    statuses = [client.get(path, headers={"Host": host}).status_code for path, host in asked]
+    assert statuses == [200, 400, 200]

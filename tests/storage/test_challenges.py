@@ -6,6 +6,7 @@ import pytest
 
 from app import coach
 from app.records import standings as standings_module
+from app.web import challenge_figures
 from tests.support.same_dice import enter, faces, make_challenge, play_card, standings
 from tests.support.server import KEY
 
@@ -149,6 +150,42 @@ def test_nobody_takes_or_deletes_a_card_that_another_device_is_playing(household
     ann.start("Ann")
     assert [it.open(f"/games/{card}/review").status for it in (ann, bob)] == [200, 403]
     assert "Ann scored" in ann.open(path).says("#result")
+
+
+def test_a_card_is_guarded_again_once_its_own_device_plays_on(household, later):
+    ann, bob = household
+    card = enter(ann, make_challenge(ann), "Ann").hook("address")
+    ann.hurry(1)
+    later(minutes=11)
+    bob.resume(card)
+    bob.start()
+    ann.hurry(1)
+    assert [bob.resume(card).status, bob.delete(card).status] == [403, 403]
+    ann.start()
+    assert ann.resume(card).hook("round") == "3"
+
+
+def test_deleting_a_card_twice_buys_no_second_try(household):
+    ann, bob = household
+    card = play_card(ann, path := make_challenge(ann), "Ann")
+    total = ann.game.cards[0].total
+    bob.delete(card), bob.delete(card)
+    assert standings(ann, path) == [("Ann", total, 13)]
+    assert [it.name for it in ann.page.select("#result .button")] == ["button"]
+    assert enter(ann, path, "Ann").status == 409
+
+
+def test_the_spreadsheet_has_every_loss_or_none(visitor, path, device, monkeypatch):
+    monkeypatch.setattr(challenge_figures, "_REVIEWS_IN_A_REQUEST", 1)
+    for name in ("Ann", "Bob", "Cy"):
+        play_card(player := device(), path, name)
+    lost = str(round(coach.review_of(player.game, 0).lost))
+    enter(playing := device(), path, "Di")
+
+    def losses(reader):
+        return [it["lost_to_choices"] for it in rows_of(reader, f"{path}/standings.csv")]
+
+    assert (losses(visitor), losses(playing)) == ([lost, lost, lost, ""], [""] * 4)
 
 
 def test_an_entry_follows_its_card_when_that_forks(visitor, path, device):

@@ -6,6 +6,7 @@ from app.game.modes import CLASSIC
 from tests.support.games import nearly_over
 from tests.support.notation import play, table
 from tests.support.party import gather, play_out, view
+from tests.support.server import KEY
 
 
 def listed(visitor):
@@ -65,7 +66,19 @@ def test_three_tabs_each_play_their_own_game(visitor, device):
     ] * 2
 
 
-def test_a_shared_move_never_sets_the_cookie_that_another_tab_plays_with(visitor, device):
+def test_a_seat_outlasts_a_change_of_key(visitor, device, make_app, later):
+    gather(play(table(), "12345 ls"), device(), visitor)
+    later(hours=2)
+    for old_keys in (KEY, ""):
+        cookie = visitor.cookie
+        visitor = device(make_app(SECRET_KEY="n" * 32, SECRET_KEY_FALLBACKS=old_keys))
+        visitor.client.set_cookie("tactics", cookie)
+        assert "Set-Cookie" not in visitor.open().response.headers
+        visitor.roll()
+    assert visitor.page.hook("rolls") == "2"
+
+
+def test_a_shared_move_leaves_alone_the_cookie_that_another_tab_plays_with(visitor, device):
     visitor.start()
     gather(play(table(), "12345 ls"), device(), visitor)
     answer = visitor.client.post("/play/tactics/roll", data=visitor.page.fields())

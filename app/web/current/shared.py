@@ -19,7 +19,7 @@ from app.storage.copies import Copy
 from app.storage.faults import Unavailable
 from app.storage.saved_games import Outcome, Receipt
 from app.storage.stamps import stamp
-from app.web import alerts, lobby_cookie, owner
+from app.web import alerts, cookies, lobby_cookie, owner
 from app.web.current import cookie
 from app.web.current.base import (
     DELETED,
@@ -43,7 +43,7 @@ class SharedGame(CurrentGame):
     discard_also = Message("It ends on every phone.")
 
     def __init__(self, party: Party) -> None:
-        """The device need not be in the party, since it may be about to join."""
+        """The party as this device sees it. The device may have yet to join."""
         self.party = party
         self._ticket = cookie.ticket()
 
@@ -174,6 +174,7 @@ class SharedGame(CurrentGame):
             return party.moved(move(party.game), device)
 
         self.change_party(change)
+        cookies.renew_old_session()
 
     def rematch(self) -> CurrentGame:
         def change(party: Party, _device: Device) -> Party:

@@ -83,8 +83,8 @@ def compare(code: str) -> str:
 
 @blueprint.get("/<code>/standings.csv")
 def csv(code: str) -> Response:
-    view, separator = _view(code).with_figures(may_wait=True), request.args.get("separator", ",")
-    data = spreadsheet.of_standings(view.standings, separator, with_losses=view.shows_losses)
+    view, separator = _view(code).with_all_losses(), request.args.get("separator", ",")
+    data = spreadsheet.of_standings(view.standings, separator)
     name = "tactics-standings.csv"
     return send_file(io.BytesIO(data), "text/csv", as_attachment=True, download_name=name)
 

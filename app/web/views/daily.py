@@ -67,7 +67,7 @@ def _history(view: StandingsView) -> dict[str, object]:
 
 
 def _view() -> StandingsView:
-    """Of today, or of the earlier day that the address names."""
+    """The standings of today, or of the earlier day that the address names."""
     day = request.args.get("day", clock.today(), date.fromisoformat)
     view = StandingsView.load(partial(challenges.of_day, day=day))
     return view if view and day <= clock.today() else abort(404)

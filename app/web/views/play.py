@@ -75,7 +75,7 @@ def score(mode: Mode) -> Response:
     def move(game: Game) -> Game:
         return game.for_person().score(ScoreForm().checked().box.data)
 
-    if (playing := apply_move(mode, move)).game.is_handed_in:
+    if (playing := apply_move(mode, move)).game.challenge:
         spoilers.take_up(playing.game)
     return accepted(playing)
 

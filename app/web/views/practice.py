@@ -73,6 +73,7 @@ def _attempt(position: Position) -> Attempt:
 
 
 def _page(position: Position, tried: Attempt) -> ResponseReturnValue:
+    """The position, with the verdict if it has been answered and the way to the next one."""
     now = Progress.of_request()
     due, _ = _due(now.name)
     to_come = [it.position for it in due if it.position != position][: PRACTICE_LENGTH - now.nth]

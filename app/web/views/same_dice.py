@@ -32,7 +32,7 @@ def standings_page(
     refused: Refused | None,
     more: Callable[[], dict[str, object]] = dict,
 ) -> Response:
-    """The script polls it by ETag, and gets only the parts that can change.
+    """The page with the standings. A poll gets only the parts that can change, or else 304.
 
     `more` gives the template's further values, and is not called for a poll that gets 304.
     """
@@ -48,8 +48,9 @@ def standings_page(
 
 def enter(view: StandingsView) -> Response:
     """Start a card under the posted name, as the session's game."""
-    if not view.challenge.is_open:
-        raise Refused(view.standings.why_no_entry or standings.CLOSED)
+    # The database cannot tell that a challenge's dice can no longer be dealt, but the view can.
+    if why := view.standings.why_closed:
+        raise Refused(why)
     name, day = NameForm().read_name(), view.challenge.day
     entrant = {"name": name, "browser": owner.browser(), "ticket": cookie.ticket()}
     challenge_id, cap = view.challenge.id or dice.new_challenge_id(), storage().cap

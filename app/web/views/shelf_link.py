@@ -75,6 +75,10 @@ def offer(token: str) -> ResponseReturnValue:
 
 @blueprint.post("/games/link/<token>")
 def switch(token: str) -> ResponseReturnValue:
+    """Move this browser to the link's shelf, and with `merge` its games too.
+
+    A game from paper that both shelves have is kept only once.
+    """
     if not (opened := storage().database.read(partial(browsers.opened_by, secret=token))):
         return _no_such_link()
     own = owner.shelves().own
