@@ -67,7 +67,7 @@ def test_names_outlast_a_look_at_the_rules(phone):
     phone.page.go_back()
     expect_names(phone, "Ann", "Bob")
     press(phone, "Rules", "link" if phone.scripted else "button")
-    press(phone, "Play" if phone.scripted else "Back to the lobby", "link")
+    press(phone, "Play" if phone.scripted else "Back", "link")
     expect_names(phone, "Ann", "Bob")
 
 
@@ -76,7 +76,7 @@ def test_the_rules_lead_back_to_the_lobby_as_it_was_while_a_game_is_in_play(phon
     phone.sit_at(table(), f"/new{way}")
     type_names(phone, "Zed")
     press(phone, "Rules", "link" if phone.scripted else "button")
-    press(phone, "Back to the lobby", "link")
+    press(phone, "Back", "link")
     expect_names(phone, "Zed", "Bob")
     assert phone.page.is_checked("[name=real_dice]") == bool(way)
 

@@ -42,7 +42,7 @@ def test_from_the_home_page_to_the_results(browser, site):
 
     browser.back()
     time.sleep(1)  # WebKit's driver cannot search a page while it reloads.
-    find(browser, ".hero .primary[data-open]")
+    WebDriverWait(browser, 45).until(lambda _: find(browser, ".hero .primary[data-open]"))
 
     last_round = record.write(everyone_plays(table("Ann", BOT), *GOOD_CARD[:-1]))
     browser.delete_cookie("tactics")

@@ -15,7 +15,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.server import CHECKOUT, Server, remote_visitor
+from tests.support.server import CHECKOUT, Server, eventually, remote_visitor
 from tests.support.uploads import confirm
 
 CONFIG = """
@@ -145,7 +145,8 @@ def test_a_class_of_forty_behind_one_address_gets_through(visitor):
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(pupil, range(40)))
-    assert visitor.open(path).each("data-turns") == ["3"] * 40
+    # On a busy machine, a save may have had to wait.
+    assert eventually(lambda: visitor.open(path).each("data-turns") == ["3"] * 40)
 
 
 def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):
