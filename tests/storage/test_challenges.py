@@ -198,6 +198,36 @@ def test_an_entry_follows_its_card_when_that_forks(visitor, path, device):
     assert standings(visitor, path) == [("Bob", bob.game.cards[0].total, 13)]
 
 
+def test_a_finished_entry_stays_when_an_old_copy_of_its_card_is_played_on(household, outage):
+    ann, copy = household
+    enter(ann, path := make_challenge(ann), "Ann")
+    ann.hurry(6)
+    copy.table = ann.table
+    copy.client.set_cookie("tactics", ann.cookie)
+    ann.finish()
+    with outage():
+        copy.open()
+        copy.roll()
+        copy.score(min(copy.page.offers, key=copy.page.offers.get))
+    assert sorted(ann.shelf().values()) == ["finished", "unfinished"]
+    assert standings(ann, path) == [("Ann", ann.game.cards[0].total, 13)]
+
+
+def test_a_name_is_removed_from_one_challenge_only(visitor, path):
+    other = make_challenge(visitor)
+    for each in (path, other):
+        enter(visitor, each, "Ann")
+    organise(visitor, path, "remove", name="Ann")
+    assert (standings(visitor, path), standings(visitor, other)) == ([], [("Ann", 0, 0)])
+
+
+def test_a_challenge_that_nobody_entered_is_cleared_away_once_it_has_lapsed(visitor, path, later):
+    enter(visitor, played := make_challenge(visitor), "Ann")
+    later(days=31)
+    make_challenge(visitor)
+    assert [visitor.open(it).status for it in (path, played)] == [404, 200]
+
+
 def test_a_card_offers_and_takes_no_help(visitor, path):
     enter(visitor, path, "Ann")
     assert "Coach" not in visitor.hurry(1).says(".menu")

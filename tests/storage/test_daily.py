@@ -48,6 +48,12 @@ def test_a_streak_counts_days_in_a_row_under_merged_names(household, later):
     assert len(ann.open("/daily").select("#last-days li")) == 1
 
 
+def test_another_shelfs_streaks_and_last_days_never_show(visitor, device, later):
+    play_card(device(), "/daily", "Zed")
+    later(days=1)
+    assert "Zed" not in visitor.open("/daily").says()
+
+
 def test_a_deleted_card_leaves_no_name_and_buys_no_second_try(visitor, database):
     card = enter(visitor, "/daily", "Rumpelstiltskin").hook("address")
     visitor.hurry(1)

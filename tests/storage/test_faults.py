@@ -250,3 +250,11 @@ def test_the_first_request_after_postgresql_restarts_is_served(visitor, postgres
     postgres.stop()
     postgres.start()
     assert list(visitor.shelf()) == [game_id]
+
+
+def test_a_result_that_waits_only_in_memory_is_not_promised(home, household, outage):
+    ann, _ = household
+    (home.config["INSTANCE"] / "waiting").write_text("Not a folder.")
+    with outage():
+        ann.sit_at(nearly_over())
+        assert "may be lost" in ann.finish().says(".notice")

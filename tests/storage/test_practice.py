@@ -1,12 +1,16 @@
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
+from app import coach
 from app.game.dice import from_digits, positions_of
 from app.game.modes import CLASSIC
 from app.records import person
+from app.storage.schema import practice
 from tests.support.notation import play, play_at_random, table
 from tests.support.same_dice import faces
+from tests.support.uploads import bring_in
 
 PRACTICE = "/practice?name=ann"
 
@@ -52,6 +56,34 @@ def test_one_that_is_got_right_leaves_and_one_that_is_missed_returns_on_a_later_
     assert due(visitor)[:3] == others
 
 
+def test_the_costliest_come_first(visitor):
+    shelve(visitor)
+    costly = sorted(coach.review_of(visitor.game, 0).costly, key=lambda it: -it.weight)
+    positions = [it.partition("?")[0].partition("/retry/")[2] for it in due(visitor)]
+    assert positions == [f"{it.round}/{it.number}" for it in costly[:5]]
+
+
+def test_an_answer_that_is_only_close_returns(visitor, later):
+    shelve(visitor)
+    address, keep = next(
+        (address, keep)
+        for address in due(visitor)
+        for keep in map("".join, combinations("12345", 2))
+        if visitor.open(f"{address}&roll={keep}").each("data-verdict") == ["close"]
+    )
+    visitor.post(address, visitor.open(address).fields() | {"roll": keep})
+    assert address not in due(visitor)
+    later(days=1)
+    assert due(visitor)[0] == address
+
+
+def test_a_deleted_game_leaves_no_tries_behind(visitor, database):
+    game_id = shelve(visitor)
+    answer(visitor, due(visitor)[0], right=True)
+    visitor.delete(game_id)
+    assert database.read(lambda it: it.execute(practice.select()).all()) == []
+
+
 def test_next_leads_through_five_and_then_stops(visitor):
     shelve(visitor)
     planned, met = due(visitor), []
@@ -95,6 +127,7 @@ def test_a_persons_page_sets_their_boxes_beside_perfects(visitor):
     for seed in (1, 2):
         shelve(visitor, seed)
         cards += visitor.game.cards
+    bring_in(visitor, "Date,Ann,Bob\n2021-12-25,245,198\n")  # With no boxes, so it is left out.
     rows = visitor.open("/stats/player?name=Ann").select(".box-averages tbody tr")
     own, perfect = ([float(row.select("td")[it].text) for row in rows] for it in (0, 1))
     assert own[0] == sum(card.written["ones"] for card in cards) / 2
