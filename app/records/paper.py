@@ -67,7 +67,7 @@ def check_total(total: int | None, typed: str) -> int:
         raise BadInput(NO_TOTAL)
     if total is None or total > HIGHEST_TOTAL:
         raise BadInput(
-            "“%(text)s” is no total. That is a whole number from 0 to %(most)s.",
+            "“%(text)s” is not a total. Write a whole number from 0 to %(most)s.",
             text=typed,
             most=HIGHEST_TOTAL,
         )

@@ -251,7 +251,7 @@ def test_each_row_that_cannot_be_used_is_told_by_line_and_cause():
         "Game,Date,Player,Total\n\n1,2021-02-30,Ann,200\n2,2999-01-01,Ann,200\n3,,,200\n"
         "4,,Ann,\n5,,Ann,2450\n6,,Ann,200\n6,,ann,210\n7,,Ann,200\n"
     )
-    causes = ["no date", "future", "a name", "missing", "no total", "Another row", "twice"]
+    causes = ["no date", "future", "a name", "missing", "not a total", "Another row", "twice"]
     assert [it.line for it in found.faults] == list(range(3, 10))
     assert all(cause in it.message for cause, it in zip(causes, found.faults, strict=True))
     assert len(found.games) == 1

@@ -293,3 +293,14 @@ def test_a_link_opens_the_households_shelf_on_a_public_server(tactics, phone, vi
     assert all_of(visitor) == all_of(phone)
     visitor.open("/games/link")
     assert len(visitor.tap("[action$=reset] button").each("data-game")) == len(phone.shelf()) == 3
+
+
+def test_a_shared_game_is_not_stranded_by_a_move_to_a_public_server(
+    tactics, household, visitor, later
+):
+    gather(game := play(table(), "12345 ls"), *household)
+    visitor.open(tactics("shelf-link").split()[-1])
+    visitor.tap("main form button")
+    assert visitor.resume(game.id).status == 403
+    later(days=1)
+    assert visitor.resume(game.id).each("data-player") == ["Ann", "Bob"]

@@ -89,6 +89,7 @@ def test_people_play_one_after_another_on_one_device(visitor, path):
     visitor.hurry(1)
     enter(visitor, path, "Bob")
     assert enter(visitor, path, " ANN ").status == 409
+    assert "Carry on" in visitor.page.alert
     assert visitor.tap("#in-play button").hook("round") == "2"
     visitor.hurry(1)
     assert [(name, turns) for name, _, turns in standings(visitor, path)] == [

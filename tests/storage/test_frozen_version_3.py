@@ -43,7 +43,8 @@ def test_everything_opens_and_plays_on(device, database, database_url, tmp_path,
         assert backup.restore(backend, tmp_path, None, file).key == FROZEN["key"]
         backend.close_connections()
     ann, zoe, tablet = (with_cookies(device(), it) for it in SITE["devices"].values())
-    assert ann.client.get("/games.csv").text == tablet.client.get("/games.csv").text == SITE["csv"]
+    assert ann.client.get("/games.csv").text == SITE["csv"]
+    assert tablet.shelf() == ann.shelf()
     assert "2 games came in" in ann.open("/games/import").says()
     assert [it["href"] for it in ann.open("/practice?name=Ann").select("[data-retry]")] == SITE[
         "due"

@@ -99,14 +99,27 @@ def test_the_answer_about_day_and_month_goes_for_the_whole_file(visitor):
     assert [row["finished_utc"][:10] for row in sheet(visitor)] == ["2021-05-06", "2021-03-04"]
 
 
-def test_the_preview_can_be_told_what_it_misread(visitor):
+@pytest.mark.parametrize("reads_again", [False, True])
+def test_the_preview_can_be_told_what_it_misread(visitor, reads_again):
     page = preview(visitor, "Date,Ann,Bob,Pot\n2021-12-25,245,198,300\n,200,210,50")
-    form = page.select_one("[name=leave_out]").find_parent("form")
-    confirm(visitor, visitor.submit(form, leave_out="Pot", fill_dates="y"))
+    ticks = {it["name"]: it["value"] for it in page.select("input[form=confirm]")}
+    assert ticks["ticked_leave_out"] == "Pot"
+    visitor.submit(page.select_one("#confirm"), **ticks, **{"again": "y"} if reads_again else {})
+    if reads_again:
+        assert "Pot" not in visitor.page.says(".people")
+        confirm(visitor)
     assert {(row["finished_utc"][:10], row["player"]) for row in sheet(visitor)} == {
         ("2021-12-25", "Ann"),
         ("2021-12-25", "Bob"),
     }
+
+
+def test_a_game_whose_date_was_filled_in_later_is_known(visitor):
+    bring_in(visitor, "Date,Ann,Bob\n2021-12-25,245,198\n,200,210\n,150,")
+    mended = "Date,Ann,Bob\n2021-12-25,245,198\n2021-12-26,200,210\n"
+    assert counts(preview(visitor, mended)) == (0, 2)
+    assert counts(preview(visitor, mended + "2021-12-27,200,210\n2021-12-28,150,")) == (2, 2)
+    assert counts(preview(visitor, mended + ",200,210")) == (1, 2)
 
 
 def test_two_workers_that_import_one_file_at_once_add_it_once(

@@ -105,7 +105,7 @@ def test_a_short_game_counts_for_wins_alone_and_someone_who_left_for_nothing(vis
     visitor.sit_at(changes.leave(game, 2))
     assert not visitor.move("finish").select(".record")
     page = visitor.open("/stats")
-    assert family(visitor)["Ann (1 short)"][:4] == ["2", "1 of 2", "291.0", "291"]
+    assert family(visitor)["Ann (1 short game)"][:4] == ["2", "1 of 2", "291.0", "291"]
     assert (page.says(".rivalries li"), page.says(".best-games b")) == ("Ann 1 – 1 Bob", "292 291")
     assert "Cy" not in page.says()
     assert "short: 1 round" in visitor.open("/games").says()

@@ -66,6 +66,13 @@ def test_three_tabs_each_play_their_own_game(visitor, device):
     ] * 2
 
 
+def test_home_offers_a_new_game_beside_a_shared_one_only(visitor, device):
+    visitor.start()
+    assert not visitor.open("/").find("a", string="New game")
+    gather(play(table(), "12345 ls"), device(), guest := device())
+    assert guest.open(guest.open("/").find("a", string="New game")["href"]).hook("phase") == "lobby"
+
+
 def test_a_seat_outlasts_a_change_of_key(visitor, device, make_app, later):
     gather(play(table(), "12345 ls"), device(), visitor)
     later(hours=2)

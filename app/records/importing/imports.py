@@ -47,21 +47,38 @@ def compare(connection: Connection, owner: str, found: Sequence[Found]) -> Compa
     on_shelf = same_games.on_shelf(connection, names)
     known = {*on_shelf, *on_shelf.values()}
 
-    def fingerprints(spelled: Callable[[str], str]) -> list[str]:
-        return same_games.fingerprints(
-            (game.ended_at, [(spelled(card.name), card.total) for card in game.cards])
-            for game, _ in found
-        )
-
-    as_written = fingerprints(str)
-    as_merged = fingerprints(names.counts_as) if names.merges else as_written
+    in_file = [it.game for it in found]
+    as_written = _fingerprints(in_file, str)
+    as_merged = _fingerprints(in_file, names.counts_as) if names.merges else as_written
     result = Compared({}, [])
     for (game, exported_id), written, merged in zip(found, as_written, as_merged, strict=True):
         if known.isdisjoint([exported_id, written, merged]):
             result.new[written] = game
         else:
             result.known.append(game)
+    if connection.scalar(sa.select(sa.exists().where(names.seats.c.finished_at.is_(None)))):
+        result.known.extend(map(result.new.pop, _dated_since(result.new, in_file, known, names)))
     return result
+
+
+def _dated_since(
+    new: dict[str, PaperGame], in_file: list[PaperGame], known: set[str], names: MergedNames
+) -> list[str]:
+    """The keys of the new games that the shelf has with no date, as when a file has been mended.
+
+    A game for one is never among them, since one total proves too little.
+    """
+    dated = {key: game for key, game in new.items() if game.ended_at and game.cards[1:]}
+    undated = [game for game in in_file if not game.ended_at]
+    without_dates = [*undated, *(game._replace(ended_at=None) for game in dated.values())]
+    marks = _fingerprints(without_dates, names.counts_as)[len(undated) :]
+    return [key for key, mark in zip(dated, marks, strict=True) if mark in known]
+
+
+def _fingerprints(found: list[PaperGame], spelled: Callable[[str], str]) -> list[str]:
+    return same_games.fingerprints(
+        (game.ended_at, [(spelled(card.name), card.total) for card in game.cards]) for game in found
+    )
 
 
 def add(

@@ -78,16 +78,13 @@ def preview_or_confirm() -> ResponseReturnValue:
 
     The file's rows travel in the preview's form, so that any worker can take the next step.
     """
-    order = next((it for it in get_args(reading.Order) if it == request.form.get("order")), None)
-    answers = reading.Answers(
-        order, request.form.getlist("leave_out"), "fill_dates" in request.form
-    )
+    is_confirmed = "confirm" in request.form and "again" not in request.form
     storage().outbox.flush()
     try:
         with slow_work.in_turn():
             file_name, sheets = _posted_file()
-            found = reading.read(sheets, answers)
-            if "confirm" in request.form and not found.in_doubt:
+            found = reading.read(sheets, _posted_answers())
+            if is_confirmed and not found.in_doubt:
                 return _confirm(file_name, found)
             work = partial(imports.compare, owner=owner.key(), found=found.games)
             new, known = storage().database.read_long(work)
@@ -128,6 +125,13 @@ def _confirm(file_name: str, found: reading.Reading) -> Response:
         else url_for(".upload", known=1)
     )
     return redirect(page, 303)
+
+
+def _posted_answers() -> reading.Answers:
+    """The preview's ticks if they came along, and otherwise the answers that it was drawn with."""
+    form, prefix = request.form, "ticked_" if "has_ticks" in request.form else ""
+    order = next((it for it in get_args(reading.Order) if it == form.get("order")), None)
+    return reading.Answers(order, form.getlist(f"{prefix}leave_out"), f"{prefix}fill_dates" in form)
 
 
 def _posted_file() -> tuple[str, list[Worksheet]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from flask import abort, current_app, redirect, request, url_for
+from flask import abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 from sqlalchemy import Connection
 
@@ -194,4 +194,5 @@ def _own_id() -> str | None:
 
 
 def _household() -> bool:
-    return bool(current_app.config["HOUSEHOLD"])
+    """Whether this is a household's device. On a public site, a link has let it into that shelf."""
+    return owner.key() == browsers.HOUSEHOLD

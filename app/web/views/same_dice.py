@@ -10,12 +10,13 @@ from werkzeug import Response
 
 from app import coach
 from app.game import challenge
-from app.game.errors import BadInput, NotYours, Refused
+from app.game.errors import BadInput, NameTaken, NotYours, Refused
 from app.game.game import Game
 from app.game.modes import CLASSIC
 from app.game.seats import Seat
 from app.records import standings
 from app.storage import challenges, saved_games
+from app.storage.entries import name_hash
 from app.web import current, dice, lobby_cookie, owner, slow_work, spoilers
 from app.web.challenge_figures import perfect_card
 from app.web.current import cookie
@@ -52,6 +53,8 @@ def enter(view: StandingsView) -> Response:
     if why := view.standings.why_closed:
         raise Refused(why)
     name, day = NameForm().read_name(), view.challenge.day
+    if any(it.in_play and it.name_hash == name_hash(name) for it in view.cards):
+        raise NameTaken("%(name)s has an unfinished card here. Carry on with that one.", name=name)
     entrant = {"name": name, "browser": owner.browser(), "ticket": cookie.ticket()}
     challenge_id, cap = view.challenge.id or dice.new_challenge_id(), storage().cap
 
