@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 from app.game.card import Card
@@ -559,8 +559,13 @@ class Game:
         )
 
     def card_after(self, turns: Sequence[Turn]) -> Card:
-        return Card(self.joker).fill_all([(turn.dice, turn.box) for turn in turns])
+        return _card_after(self.joker, tuple(turns))
 
     def _last_persons_turn(self) -> int | None:
         latest_first = reversed(range(self.undo_from, len(self.turns)))
         return next((turn for turn in latest_first if not self.turns[turn].by_computer), None)
+
+
+@lru_cache(maxsize=1024)  # A move changes one card at most, and the others need not be added again.
+def _card_after(joker: Joker, turns: tuple[Turn, ...]) -> Card:
+    return Card(joker).fill_all([(turn.dice, turn.box) for turn in turns])

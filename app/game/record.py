@@ -7,6 +7,7 @@ with a dash for each die that was held. Packed, to fit a cookie, it is `1--562--
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from app.game.dice import FACES, Dice, digits, from_digits
 from app.game.errors import BadRecord, Refused
@@ -213,13 +214,14 @@ def _pack(turns: Sequence[Turn]) -> str:
     return _marks(b"".join(packed))
 
 
-def _unpack(text: str) -> list[Turn]:
-    return [
+@lru_cache(maxsize=256)  # Each move of a turn reads the same scored turns.
+def _unpack(text: str) -> tuple[Turn, ...]:
+    return tuple(
         Turn(
             tuple(faces[-5:]), _BOX_OF_LETTER[box.lower()], faces[:-5], box.isupper(), lead == b"="
         )
         for lead, faces, box in _PARTS_OF_TURN.findall(_numbers(text))
-    ]
+    )
 
 
 def _spaced(rerolled: bytes, last: Dice) -> bytes:

@@ -8,15 +8,12 @@ from markupsafe import Markup, escape
 
 from app.game.card import Card
 from app.game.dice import Dice, Held, digits, faces_at, positions_of
-from app.game.game import Game
+from app.game.game import Game, Scored
 from app.game.modes import Mode
 from app.game.scoring import Box, Points, five_alike, five_kind_bonus
 from app.game.words import Message
 from app.web import catalogues
 from app.web.language import initial, isolated, say
-
-Cell = tuple[str, int, int | None]
-"""Of the sheet: its name, its seat, and what is written in it."""
 
 
 class Player(NamedTuple):
@@ -50,8 +47,18 @@ class Line(NamedTuple):
     """One box of a card. It is `barred` when a Joker rule keeps these dice out of it."""
 
     box: Box
+    label: Markup
     state: Literal["filled", "offered", "barred", "open"]
     points: int | None = None
+
+
+class SheetRow(NamedTuple):
+    """One box of everyone's cards."""
+
+    box: Box
+    label: Markup
+    written: tuple[int | None, ...]  # By seat.
+    latest_seat: int | None  # Whose score in it to mark as just made.
 
 
 class GameView:
@@ -96,24 +103,26 @@ class GameView:
         return five_kind_bonus(self.game.dice, self.game.card.written)
 
     @property
-    def amend_links(self) -> dict[int, str]:
-        """By seat, the address for changing its scores, to which a box is still to be added."""
-        return {}
+    def amend_links(self) -> tuple[str, ...]:
+        """By seat, the address for changing its scores if it has one. A box is yet to be added."""
+        return ()
 
-    def sheet_rows(self, boxes: tuple[Box, ...]) -> list[tuple[Box, list[Cell]]]:
-        cards = list(enumerate(self.game.cards))
-        return [
-            (box, [(f"{seat + 1}:{box}", seat, card.written.get(box)) for seat, card in cards])
-            for box in boxes
-        ]
+    def sheet_rows(self, boxes: tuple[Box, ...], latest: Scored | None) -> list[SheetRow]:
+        def row(box: Box) -> SheetRow:
+            written = tuple([card.written.get(box) for card in self.game.cards])
+            latest_seat = latest.seat if latest and latest.turn.box == box else None
+            return SheetRow(box, self.labels[box].on_sheet, written, latest_seat)
+
+        return [row(box) for box in boxes]
 
     def lines(self, boxes: tuple[Box, ...], card: Card, offers: Points) -> list[Line]:
         def line(box: Box) -> Line:
+            label = self.labels[box].on_card
             if box in card.written:
-                return Line(box, "filled", card.written[box])
+                return Line(box, label, "filled", card.written[box])
             if box in offers:
-                return Line(box, "offered", offers[box])
-            return Line(box, "barred" if offers else "open")
+                return Line(box, label, "offered", offers[box])
+            return Line(box, label, "barred" if offers else "open")
 
         return [line(box) for box in boxes]
 

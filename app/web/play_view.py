@@ -1,7 +1,7 @@
 """The request's game as templates need it: a GameView, with its forms and addresses."""
 
 from collections.abc import Hashable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -117,6 +117,7 @@ class PlayView(GameView):
         return path_to(endpoint, mode=self.mode.id)
 
     @cached_property
-    def amend_links(self) -> dict[int, str]:
+    def amend_links(self) -> tuple[str, ...]:
         seats = range(len(self.game.seats)) if self.game.real_dice else ()
-        return {it: self.link("scorepad.entry", seat=it + 1) for it in seats if self.me.manages(it)}
+        link = partial(self.link, "scorepad.entry")
+        return tuple(link(seat=it + 1) if self.me.manages(it) else "" for it in seats)

@@ -63,7 +63,7 @@ def visitor(tmp_path, nginx):
                 time.sleep(0.02)
             connect = partial(http.client.HTTPSConnection, "127.0.0.1", port, context=trust)
             visitor = remote_visitor(connect)
-            visitor.connect = connect
+            visitor.connect, visitor.server = connect, server
             visitor.table, visitor.origin = "/dice/play/classic", f"https://127.0.0.1:{port}"
             yield visitor
             proxy.terminate()
@@ -157,6 +157,7 @@ def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):
 
 
 def test_a_flood_of_any_request_is_turned_away(visitor):
+    visitor.server.stop()  # On a busy machine, waiting for its answers would keep under the limit.
     with closing(visitor.connect()) as connection:
         for _ in range(20_000):
             connection.request("GET", "/dice/healthz")

@@ -20,10 +20,10 @@ def restless_threads():
 def test_pages_that_are_drawn_at_once_are_whole(device, restless_threads):
     def offers(_):
         visitor = device()
-        return [len(visitor.sit_at(play(table(), "12345")).offers) for _ in range(15)]
+        return {len(visitor.sit_at(play(table(), "12345")).offers) for _ in range(15)}
 
     with ThreadPoolExecutor(8) as pool:
-        assert set(sum(pool.map(offers, range(8)), [])) == {13}
+        assert list(pool.map(offers, range(8))) == [{13}] * 8
 
 
 def test_no_template_switches_escaping():
