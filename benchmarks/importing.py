@@ -66,8 +66,9 @@ def bring_in(port: int, data: bytes) -> tuple[float, float]:
     start = time.perf_counter()
     page = phone.ask("POST", "/games/import", kind, body)[2].decode()
     previewed = time.perf_counter()
+    form = page.partition("data-confirm")[2]
     fields = {
-        name: html.unescape(it) for name, it in re.findall(r'name="(\w+)" value="(.*?)"', page)
+        name: html.unescape(it) for name, it in re.findall(r'name="(\w+)" value="(.*?)"', form)
     }
     _, headers, _ = phone.ask("POST", "/games/import", {}, urlencode(fields).encode())
     assert "imported=" in dict(headers)["Location"]
