@@ -52,7 +52,7 @@ def test_a_record_tells_every_roll_and_hold():
         (3, 3, 3, 4, 6),
     ]
     assert record.write(game).split("\n") == [
-        f"{record.VERSION} {game.id} 6 tactics none 0 coach",
+        f"3 {game.id} 6 tactics none 0 coach",
         "human Ann\thuman Bob",
         "",
         "1--562----33346g",
@@ -64,7 +64,7 @@ def test_a_record_tells_every_roll_and_hold():
 @pytest.mark.parametrize(
     ("sound", "damaged", "cause"),
     [
-        (f"{record.VERSION} ", "99 ", "format"),
+        ("3 ", "4 ", "format"),
         ("11123a", "11173a", "damaged"),
         ("22213b", "22213a", "already filled"),
         ("none 0", "none 2", "seat that does not exist"),

@@ -12,7 +12,7 @@ from http.client import HTTPConnection
 
 import pytest
 
-from tests.support.server import CHECKOUT, Server, environment, eventually, remote_visitor
+from tests.support.server import CHECKOUT, Server, environment, remote_visitor
 
 pytestmark = pytest.mark.slow
 BRISK = {"SAVE_RETRY": 0.2, "DATABASE_TIMEOUT": 1}
@@ -33,6 +33,14 @@ def last_turn_scored_under_a_lock(visitor, instance):
 def is_finished(instance):
     with closing(sqlite3.connect(instance / "games.sqlite3")) as database:
         return database.execute("SELECT finished FROM games").fetchall() == [(1,)]
+
+
+def eventually(condition):
+    for _ in range(300):
+        if condition():
+            return True
+        time.sleep(0.1)
+    return False
 
 
 def test_a_waiting_save_is_tried_again_unprompted(tmp_path):

@@ -15,7 +15,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.server import CHECKOUT, Server, eventually, remote_visitor
+from tests.support.server import CHECKOUT, PATIENT, Server, remote_visitor
 from tests.support.uploads import confirm
 
 CONFIG = """
@@ -49,7 +49,7 @@ def visitor(tmp_path, nginx):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = ("--public", "--trusted-proxy", "127.0.0.1", "--url-prefix", "/dice")
-    with Server("--instance", tmp_path, *options) as server:
+    with Server("--instance", tmp_path, *options, **PATIENT) as server:
         site = (CHECKOUT / "docs/nginx.conf").read_text()
         ours = {"5000": server.port, "443": f"127.0.0.1:{port}", "/etc/ssl/tactics": tmp_path}
         (tmp_path / "site.conf").write_text(
@@ -145,8 +145,7 @@ def test_a_class_of_forty_behind_one_address_gets_through(visitor):
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(pupil, range(40)))
-    # On a busy machine, a save may have had to wait.
-    assert eventually(lambda: visitor.open(path).each("data-turns") == ["3"] * 40)
+    assert visitor.open(path).each("data-turns") == ["3"] * 40
 
 
 def test_a_flood_of_new_games_is_turned_away_and_play_is_not(visitor):

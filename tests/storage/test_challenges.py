@@ -7,6 +7,7 @@ import pytest
 from app import coach
 from app.records import standings as standings_module
 from app.web import challenge_figures
+from tests.support.results import sheet
 from tests.support.same_dice import enter, faces, make_challenge, play_card, standings
 from tests.support.server import KEY
 
@@ -19,10 +20,6 @@ def path(visitor):
 
 def organise(visitor, path, action, **fields):
     return visitor.post(f"{path}/{action}", visitor.open("/").fields() | fields)
-
-
-def rows_of(visitor, path):
-    return list(csv.DictReader(io.StringIO(visitor.client.get(path).data.decode("utf-8-sig"))))
 
 
 def test_one_tap_makes_it_and_the_code_leads_there_however_it_is_typed(visitor, device):
@@ -115,7 +112,7 @@ def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
         shown |= {bool(visitor.open("/practice?name=Ann").select("[data-retry]"))}
         person = visitor.open("/stats/player?name=Ann")
         shown |= {bool(person.select(it)) for it in ("[data-retry]", ".box-averages")}
-        (row,) = (it for it in rows_of(visitor, "/games.csv") if it["game"] == card)
+        (row,) = (it for it in sheet(visitor) if it["game"] == card)
         assert row["total"] == total
         (seen,) = shown | {bool(row[it]) for it in ("chance", "upper_bonus", "five_kinds")}
         return seen
@@ -184,7 +181,7 @@ def test_the_spreadsheet_has_every_loss_or_none(visitor, path, device, monkeypat
     enter(playing := device(), path, "Di")
 
     def losses(reader):
-        return [it["lost_to_choices"] for it in rows_of(reader, f"{path}/standings.csv")]
+        return [it["lost_to_choices"] for it in sheet(reader, f"{path}/standings.csv")]
 
     assert (losses(visitor), losses(playing)) == ([lost, lost, lost, ""], [""] * 4)
 

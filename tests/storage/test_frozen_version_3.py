@@ -33,7 +33,7 @@ def with_cookies(visitor, cookies):
 
 
 @pytest.mark.parametrize("source", ["dump", "backup"])
-def test_everything_opens_and_plays_on(device, database, database_url, tmp_path, source):
+def test_everything_opens_and_plays_on(device, database, database_url, tmp_path, later, source):
     if source == "dump":
         restore(database, version=3)
     else:
@@ -58,6 +58,8 @@ def test_everything_opens_and_plays_on(device, database, database_url, tmp_path,
     assert zoe.score().hook("turn-of") == "Ann"
     zoe.open("/play/classic")
     assert faces(zoe.roll()) == SITE["second_roll"]
+    later(days=31)  # Until then, the challenge's boxes are hidden from a device with no card.
+    assert tablet.client.get("/games.csv").text == SITE["csv"]
 
 
 def test_a_waiting_save_of_version_2_reaches_the_shelf(make_app, tmp_path):

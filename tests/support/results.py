@@ -14,8 +14,8 @@ def finish(visitor, *chances, **options):
     return visitor.page
 
 
-def sheet(visitor):
-    data = visitor.client.get("/games.csv").data
+def sheet(visitor, path="/games.csv"):
+    data = visitor.client.get(path).data
     assert data.startswith(b"\xef\xbb\xbf")
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 

@@ -5,7 +5,6 @@ import os
 import re
 import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -24,14 +23,6 @@ def environment(**settings):
     """This process's environment, with these settings in place of any that it has."""
     ours = {name: value for name, value in os.environ.items() if not name.startswith("TACTICS_")}
     return ours | {f"TACTICS_{name}": str(value) for name, value in settings.items()}
-
-
-def eventually(condition):
-    for _ in range(300):
-        if condition():
-            return True
-        time.sleep(0.1)
-    return False
 
 
 class Server:

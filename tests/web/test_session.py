@@ -73,7 +73,7 @@ def test_the_cookie_outlives_the_browser_and_is_kept_from_scripts(visitor):
 
 
 @pytest.mark.parametrize(
-    "game", ["99 from the future", "1 torn", FILLED_TWICE, 7, {"a": [1]}, None], ids=range(6)
+    "game", ["4 from the future", "1 torn", FILLED_TWICE, 7, {"a": [1]}, None], ids=range(6)
 )
 def test_a_signed_cookie_that_cannot_be_read_leads_to_the_lobby(app, game):
     visitor = with_cookie(app, signer(app).dumps({"game": game}))
