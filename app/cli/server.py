@@ -84,6 +84,8 @@ def run(
         **proxy,
     )
     gc.freeze()  # Or each full collection would walk all that was imported, and stall every table.
+    # A move waits for the GIL dozens of times. Beside slow work, the usual 5 ms each would add up.
+    sys.setswitchinterval(0.0005)
     try:
         while True:
             wasyncore.loop(timeout=1, use_poll=True, map=connections, count=1)

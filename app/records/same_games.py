@@ -2,21 +2,22 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Callable, Iterable
+from datetime import date, datetime, time
 
 import sqlalchemy as sa
 from sqlalchemy import Connection
 
 from app.game.names import name_key
 from app.records.merged_names import MergedNames
+from app.records.paper import PaperGame
 from app.storage.schema import PAPER, games, imports
 
 Result = tuple[datetime | None, list[tuple[str, int]]]
 """When a game ended, and each player's name and total."""
 
 
-def fingerprints(results: Iterable[Result]) -> list[str]:
+def _fingerprints(results: Iterable[Result]) -> list[str]:
     """A hash of each result. Equal results are numbered, so that two such games stay two."""
     hashes, seen = [], Counter[str]()
     for ended_at, cards in results:
@@ -27,17 +28,35 @@ def fingerprints(results: Iterable[Result]) -> list[str]:
     return hashes
 
 
-def on_shelf(connection: Connection, names: MergedNames) -> dict[str, str]:
-    """Game ids by fingerprint. An imported game also keeps the one that it came in with."""
+def of_paper(found: Iterable[PaperGame], spelled: Callable[[str], str] = str) -> list[str]:
+    """The fingerprints of games from paper, with each name as `spelled` gives it."""
+    return _fingerprints(
+        (game.ended_at, [(spelled(card.name), card.total) for card in game.cards]) for game in found
+    )
+
+
+def on_shelf(
+    connection: Connection, names: MergedNames, first: date = date.min, last: date = date.max
+) -> dict[str, str]:
+    """Game ids by fingerprint, for the games from `first` to `last` and those with no date.
+
+    An imported game also keeps the fingerprint that it came in with, whatever its date is now.
+    """
     seats = names.seats.c
+    on_those_days = seats.finished_at.is_(None) | seats.finished_at.between(
+        datetime.combine(first, time.min), datetime.combine(last, time.max)
+    )
+    # One row a game, split up here, is read several times faster than one row a seat.
+    cards = sa.func.aggregate_strings(seats.name + "\t" + sa.cast(seats.total, sa.Text), "\n")
+    query = sa.select(seats.game_id, sa.func.min(seats.finished_at), cards).where(on_those_days)
     results: dict[str, Result] = {}
-    query = sa.select(seats.game_id, seats.finished_at, seats.name, seats.total)
-    for game_id, ended_at, name, total in connection.execute(query).all():
-        results.setdefault(game_id, (ended_at, []))[1].append((names.counts_as(name), total))
+    for game_id, ended_at, table in connection.execute(query.group_by(seats.game_id)).all():
+        pairs = (card.split("\t") for card in table.split("\n"))
+        results[game_id] = ended_at, [(names.counts_as(name), int(total)) for name, total in pairs]
     imported = sa.select(games.c.imported_as, games.c.id)
     imported = imported.join(imports, imports.c.id == games.c.import_id)
     rows = connection.execute(imported.where(imports.c.owner == names.owner, imports.c.shown))
-    as_they_are = zip(fingerprints(results.values()), results, strict=True)
+    as_they_are = zip(_fingerprints(results.values()), results, strict=True)
     return dict(rows.all()) | dict(as_they_are)
 
 

@@ -28,6 +28,10 @@ VERSION = 3
 class _SqliteTime(sqlite.DATETIME):
     """SQLite lets any cell hold anything. A garbled time reads as None, and spoils no list."""
 
+    def bind_processor(self, dialect: Dialect) -> Callable[[Any], Any]:
+        """The same text as SQLAlchemy writes, which takes it several times as long."""
+        return lambda value: value and value.isoformat(" ", "microseconds")
+
     def result_processor(self, dialect: Dialect, coltype: object) -> Callable[[Any], Any]:
         def read(value: Any) -> datetime | None:
             try:

@@ -1,5 +1,6 @@
 """Slow work, kept from the players: one job runs at a time, and only so many threads may wait."""
 
+import gc
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -74,6 +75,16 @@ def in_turn() -> Iterator[None]:
             yield
         finally:
             running.release()
+
+
+@contextmanager
+def garbage_collection_paused() -> Iterator[None]:
+    """For a job that builds up a million objects, which each collection would walk in vain."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _timeout() -> float | None:

@@ -1,6 +1,7 @@
 """Bringing a spreadsheet in: the preview, all or nothing, no game twice, and taking it back."""
 
 import csv
+import gc
 import io
 import time
 from dataclasses import replace
@@ -42,6 +43,23 @@ def test_a_file_adds_nothing_the_second_time_whatever_has_been_corrected(visitor
     assert counts(preview(visitor, SCORES)) == (0, 4)
     assert counts(preview(visitor, SCORES.replace("Ann", "ANN") + "2021-12-25,245,198")) == (1, 4)
     assert counts(preview(visitor, visitor.client.get("/games.csv").data)) == (0, 4)
+
+
+def test_a_game_played_here_is_known_on_a_files_first_or_last_day_and_by_its_id(visitor):
+    finish(visitor, ("Ann", "66665"), ("Bob", "11112"))
+    export, [game_id] = visitor.client.get("/games.csv").data, visitor.shelf()
+    visitor.post(f"/games/{game_id}/date", visitor.page.fields() | {"date": "2021-06-15"})
+    for other_day in ("2020-01-01", "2022-01-01"):
+        scores = f"Date,Ann,Bob\n2021-06-15,314,291\n{other_day},314,291"
+        assert counts(preview(visitor, scores)) == (1, 1)
+    assert counts(preview(visitor, export)) == (0, 1)
+
+
+def test_confirming_adds_the_file_of_that_preview_and_not_of_the_latest(visitor, device):
+    page = preview(visitor, SCORES)
+    preview(device(), "Date,Cy\n2021-12-25,200")
+    confirm(visitor, page)
+    assert list(family(visitor)) == ["Ann", "Bob"]
 
 
 def test_a_card_with_only_a_total_counts_for_nothing_that_needs_boxes(visitor):
@@ -192,6 +210,7 @@ def test_another_shelf_cannot_take_an_import_back(visitor, device):
 def test_a_file_that_cannot_be_read_is_refused_with_the_cause(visitor, data, status, cause):
     page = preview(visitor, data)
     assert (page.status, cause in page.alert, visitor.shelf()) == (status, True, {})
+    assert gc.isenabled()
 
 
 def test_a_forged_confirmation_is_refused_and_players_text_stays_text(visitor):

@@ -17,9 +17,10 @@ from app.records.spreadsheet import unguarded
 _YES = ("yes", "y", "true", "1")
 
 
+@lru_cache(maxsize=4096)  # A family's few names and totals come up again and again.
 def read_total(name: str, total: str) -> PaperCard:
     """A card with only a total. Raises BadInput if the name or the total cannot be used."""
-    return PaperCard(_name(name), check_total(read_number(total), total))
+    return PaperCard(read_name(unguarded(name)), check_total(read_number(total), total))
 
 
 def read_card(layout: Layout, row: Row) -> tuple[PaperCard, Message | None]:
@@ -33,8 +34,7 @@ def read_card(layout: Layout, row: Row) -> tuple[PaperCard, Message | None]:
     boxes = {}
     for box in BOXES:
         if text := layout.cell(row, box):
-            points = 0 if is_nothing(text) else read_number(text)
-            if points is None or points not in _possible_points()[box]:
+            if (points := _points(box, text)) is None:
                 return card, Message(
                     "The boxes were left out, because no dice make “%(text)s” in %(box)s."
                     " The total is kept.",
@@ -71,9 +71,11 @@ def _bonuses(
     return found
 
 
-@lru_cache(maxsize=1024)
-def _name(text: str) -> str:
-    return read_name(unguarded(text))
+@lru_cache(maxsize=4096)
+def _points(box: Box, text: str) -> int | None:
+    """The points that this cell gives for the box, or None if no dice make them."""
+    points = 0 if is_nothing(text) else read_number(text)
+    return points if points in _possible_points()[box] else None
 
 
 @cache

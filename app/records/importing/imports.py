@@ -1,8 +1,8 @@
 """Putting a file's games on a shelf, and taking them off again."""
 
 import secrets
-from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime
+from collections.abc import Iterator
+from datetime import date, datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from app import clock
 from app.game.errors import Refused
 from app.game.words import Message
 from app.records import paper, same_games
-from app.records.importing.reading import Found
+from app.records.importing.reading import Reading
 from app.records.merged_names import MergedNames
 from app.records.paper import PaperGame
 from app.storage.cap import NO_ROOM, Cap
@@ -23,7 +23,7 @@ from app.storage.schema import games, imports, seats
 _OVERTAKEN = Message("Another import began meanwhile, so this one was stopped.")
 
 # One transaction's worth, for which a move may have to wait.
-_CARDS_IN_A_PART = 1500
+_CARDS_IN_A_PART = 2500
 _GAMES_REMOVED_AT_ONCE = 300
 
 
@@ -41,17 +41,22 @@ class Compared(NamedTuple):
     known: list[PaperGame]
 
 
-def compare(connection: Connection, owner: str, found: Sequence[Found]) -> Compared:
+def compare(connection: Connection, owner: str, found: Reading) -> Compared:
     """Sort a file's games into the new ones and those that the shelf already has."""
     names = MergedNames.of(connection, owner)
-    on_shelf = same_games.on_shelf(connection, names)
-    known = {*on_shelf, *on_shelf.values()}
+    in_file = [it.game for it in found.games]
+    days = {game.ended_at.date() for game in in_file if game.ended_at} or {date.min}
+    known = {
+        *same_games.on_shelf(connection, names, min(days), max(days)),
+        *connection.scalars(sa.select(names.seats.c.game_id).distinct()),
+    }
 
-    in_file = [it.game for it in found]
-    as_written = _fingerprints(in_file, str)
-    as_merged = _fingerprints(in_file, names.counts_as) if names.merges else as_written
+    as_written = found.fingerprints
+    as_merged = same_games.of_paper(in_file, names.counts_as) if names.merges else as_written
     result = Compared({}, [])
-    for (game, exported_id), written, merged in zip(found, as_written, as_merged, strict=True):
+    for (game, exported_id), written, merged in zip(
+        found.games, as_written, as_merged, strict=True
+    ):
         if known.isdisjoint([exported_id, written, merged]):
             result.new[written] = game
         else:
@@ -71,19 +76,11 @@ def _dated_since(
     dated = {key: game for key, game in new.items() if game.ended_at and game.cards[1:]}
     undated = [game for game in in_file if not game.ended_at]
     without_dates = [*undated, *(game._replace(ended_at=None) for game in dated.values())]
-    marks = _fingerprints(without_dates, names.counts_as)[len(undated) :]
+    marks = same_games.of_paper(without_dates, names.counts_as)[len(undated) :]
     return [key for key, mark in zip(dated, marks, strict=True) if mark in known]
 
 
-def _fingerprints(found: list[PaperGame], spelled: Callable[[str], str]) -> list[str]:
-    return same_games.fingerprints(
-        (game.ended_at, [(spelled(card.name), card.total) for card in game.cards]) for game in found
-    )
-
-
-def add(
-    database: Database, cap: Cap, owner: str, file_name: str, found: Sequence[Found]
-) -> str | None:
+def add(database: Database, cap: Cap, owner: str, file_name: str, found: Reading) -> str | None:
     """Add a file's new games, and give the import's id if there were any.
 
     They are written in hidden parts and shown together, so if this raises, none is shown.

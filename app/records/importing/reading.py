@@ -1,8 +1,8 @@
 """The games in a file, and what could not be used."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from app import clock
@@ -11,6 +11,7 @@ from app.game.modes import MODES
 from app.game.names import name_key
 from app.game.scoring import JOKERS
 from app.game.words import Message
+from app.records import same_games
 from app.records.importing import cards
 from app.records.importing.cells import Dates, is_nothing, read_dates, read_time
 from app.records.importing.files import MAX_ROWS, TOO_MANY_ROWS, Row, Worksheet
@@ -40,7 +41,7 @@ class Answers(NamedTuple):
     """What someone has said about their file in the preview."""
 
     order: Order | None = None
-    left_out: Collection[str] = ()  # The headings that are not players' names after all.
+    left_out: frozenset[str] = frozenset()  # The headings that are not players' names after all.
     fill_dates: bool = False  # Whether a game with no date has that of the game above it.
 
 
@@ -55,6 +56,10 @@ class Reading:
     games: list[Found] = field(default_factory=list)
     faults: list[Remark] = field(default_factory=list)  # Each is of a row that was left out.
     remarks: list[Remark] = field(default_factory=list)
+
+    @cached_property
+    def fingerprints(self) -> list[str]:
+        return same_games.of_paper(it.game for it in self.games)
 
 
 def read(sheets: list[Worksheet], answers: Answers) -> Reading:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter
-from functools import partial
+from functools import lru_cache, partial
 from typing import get_args
 
 from flask import current_app, redirect, request, url_for
@@ -82,16 +82,17 @@ def preview_or_confirm() -> ResponseReturnValue:
     storage().outbox.flush()
     try:
         with slow_work.in_turn():
-            file_name, sheets = _posted_file()
-            found = reading.read(sheets, _posted_answers())
+            with slow_work.garbage_collection_paused():
+                rows = _posted_rows()
+                file_name, found = _read(rows, _posted_answers())
             if is_confirmed and not found.in_doubt:
                 return _confirm(file_name, found)
-            work = partial(imports.compare, owner=owner.key(), found=found.games)
+            work = partial(imports.compare, owner=owner.key(), found=found)
             new, known = storage().database.read_long(work)
             return render(
                 "import_preview",
                 file_name=file_name,
-                rows=request.form.get("rows") or _signer().dumps([file_name, sheets]),
+                rows=rows,
                 reading=found,
                 new=list(new.values()),
                 known=known,
@@ -116,8 +117,9 @@ def too_large(error: RequestEntityTooLarge) -> ResponseReturnValue:
 
 
 def _confirm(file_name: str, found: reading.Reading) -> Response:
+    _read.cache_clear()
     owner.keep_cookies()
-    import_id = imports.add(storage().database, storage().cap, owner.key(), file_name, found.games)
+    import_id = imports.add(storage().database, storage().cap, owner.key(), file_name, found)
     # With nothing new, as after a second tap, the import's own page lists what was added.
     page = (
         url_for("past_games.games", imported=import_id)
@@ -131,18 +133,27 @@ def _posted_answers() -> reading.Answers:
     """The preview's ticks if they came along, and otherwise the answers that it was drawn with."""
     form, prefix = request.form, "ticked_" if "has_ticks" in request.form else ""
     order = next((it for it in get_args(reading.Order) if it == form.get("order")), None)
-    return reading.Answers(order, form.getlist(f"{prefix}leave_out"), f"{prefix}fill_dates" in form)
+    left_out = frozenset(form.getlist(f"{prefix}leave_out"))
+    return reading.Answers(order, left_out, f"{prefix}fill_dates" in form)
 
 
-def _posted_file() -> tuple[str, list[Worksheet]]:
+def _posted_rows() -> str:
+    """The file's name and rows, signed: from the upload, or as the preview has sent them back."""
     if (file := request.files.get("file")) and file.filename:
         name = "".join(filter(str.isprintable, file.filename))[-100:]
-        return name, files.read(file.read(), locale().language)
+        return _signer().dumps([name, files.read(file.read(), locale().language)])
+    return request.form.get("rows", "")
+
+
+@lru_cache(maxsize=1)  # So that confirming the last preview need not read its rows again.
+def _read(signed_rows: str, answers: reading.Answers) -> tuple[str, reading.Reading]:
+    """The file's name, and the games in it."""
     try:
-        name, sheets = _signer().loads(request.form.get("rows", ""))
+        name, sheets = _signer().loads(signed_rows)
     except BadData:
         raise BadInput("Choose a file first.") from None
-    return name, [Worksheet(title, [Row(*it) for it in rows]) for title, rows in sheets]
+    worksheets = [Worksheet(title, [Row(*it) for it in rows]) for title, rows in sheets]
+    return name, reading.read(worksheets, answers)
 
 
 def _signer() -> URLSafeSerializer:
