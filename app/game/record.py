@@ -160,6 +160,12 @@ def id_in(text: str) -> str:
     return found[1] if found else ""
 
 
+def challenge_in(text: str) -> str:
+    """The id of the game's challenge, without reading the rest. Empty if it has none."""
+    found = re.match(f".* challenge=({ID_PATTERN})\n", text)
+    return found[1] if found else ""
+
+
 def spell(*turns: Turn) -> str:
     """The turns spelled out. `*` leads one that the computer played, and `=` a written one."""
     return _marks(

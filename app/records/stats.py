@@ -82,9 +82,17 @@ class EarlierGames(NamedTuple):
 
 
 def stats(
-    connection: Connection, names: MergedNames, page: int, mode: str | None, year: int | None
+    connection: Connection,
+    names: MergedNames,
+    page: int,
+    mode: str | None,
+    year: int | None,
+    hidden: set[str],
 ) -> Stats:
-    """One page of players, the keenest first, with all of their rivalries."""
+    """One page of players, the keenest first, with all of their rivalries.
+
+    The games whose ids are in `hidden` count for nothing that would tell of their boxes.
+    """
     seats = names.seats
     mine = _placed(seats) & (seats.c.mode == mode if mode else sa.true())
     mine &= _in_year(seats.c.finished_at, year) if year else sa.true()
@@ -92,6 +100,7 @@ def stats(
     def in_full(figure: sa.FunctionElement[Any]) -> sa.ColumnElement[Any]:
         return func.coalesce(figure.filter(_in_full(seats)), 0)
 
+    shows_boxes = _in_full(seats) & (seats.c.game_id.not_in(hidden) if hidden else sa.true())
     totals = connection.execute(
         sa.select(
             seats.c.player,
@@ -103,9 +112,9 @@ def stats(
             in_full(func.count()),
             in_full(func.sum(seats.c.total)),
             in_full(func.max(seats.c.total)),
-            in_full(func.count(func.nullif(seats.c.upper_bonus, 0))),
-            in_full(func.count(seats.c.upper_bonus)),
-            func.sum(seats.c.five_kinds).filter(_in_full(seats)),
+            func.count(func.nullif(seats.c.upper_bonus, 0)).filter(shows_boxes),
+            func.count(seats.c.upper_bonus).filter(shows_boxes),
+            func.sum(seats.c.five_kinds).filter(shows_boxes),
         )
         .where(mine)
         .group_by(seats.c.player)

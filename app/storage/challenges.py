@@ -67,11 +67,9 @@ def of_device(connection: Connection, ticket: str, most: int) -> list[Challenge]
     return [Challenge(*row) for row in rows]
 
 
-def recent_on_shelf(connection: Connection, owner: str) -> list[Challenge]:
-    """The challenges and daily games with a card on this shelf that may not have lapsed yet."""
-    ids = sa.select(entries.c.challenge).where(entries.c.owner == owner)
-    query = _ALL.where(challenges.c.id.in_(ids), ~_is_old())
-    return [Challenge(*row) for row in connection.execute(query)]
+def recent(connection: Connection) -> list[Challenge]:
+    """The challenges and daily games that may not have lapsed yet."""
+    return [Challenge(*row) for row in connection.execute(_ALL.where(~_is_old()))]
 
 
 def make(connection: Connection, challenge_id: str, organiser: str, cap: Cap) -> Challenge:

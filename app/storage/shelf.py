@@ -74,6 +74,14 @@ def unfinished(connection: Connection, owner: str) -> dict[str, Game]:
     return {row.id: game for row in rows if (game := record.read_or_none(row.record))}
 
 
+def challenge_cards(connection: Connection, owner: str) -> dict[str, str]:
+    """By the id of each finished card on the shelf, the id of the challenge that dealt its dice."""
+    query = sa.select(games.c.id, games.c.record).where(
+        games.c.owner == owner, games.c.finished, games.c.record.contains(" challenge=")
+    )
+    return {row.id: record.challenge_in(row.record) for row in connection.execute(query)}
+
+
 def _saved(owner: str) -> sa.Select[Any, Any, Any]:
     no_party = sa.cast(sa.null(), sa.Text).label("party")
     return sa.select(games.c.id, games.c.saved_at, no_party).where(

@@ -10,7 +10,7 @@ from app import clock
 from app.game.errors import NotYours
 from app.game.game import Game
 from app.game.words import Message
-from app.storage import challenges, entries
+from app.storage import challenges, entries, shelf
 from app.storage.challenges import Challenge
 from app.storage.copies import SavedGame
 from app.storage.faults import Unavailable
@@ -18,7 +18,8 @@ from app.web.current import cookie
 from app.web.storage import play_timeout, storage
 
 NOT_YET = Message(
-    "Everyone gets these same dice, so they show only once your own card is finished."
+    "Others may still play these same dice, so only someone with a finished card in the standings"
+    " can see them."
 )
 
 _IDLE_MINUTES = 10  # A card that lies idle for this long may be on a device that has died.
@@ -35,19 +36,21 @@ def why_hidden(game: Game) -> Message | None:
     return storage().database.read(why) if game.challenge and game.id != session_game else None
 
 
-def hidden_cards(shelf: str) -> set[str]:
-    """The ids of the cards on this shelf whose dice and boxes this device may not see."""
+def hidden_cards(owner: str) -> set[str]:
+    """The ids of all the cards on this shelf for which `why_hidden` would give a reason."""
     ticket, session_game = cookie.ticket(), cookie.own_game_id()
 
     def find(connection: Connection) -> set[str]:
-        return {
-            entry.game_id
-            for challenge in challenges.recent_on_shelf(connection, shelf)
-            if _why_hidden(connection, challenge, ticket, session_game)
-            for entry in entries.of_challenge(connection, challenge.id, shelf)
+        recent = {it.id: it for it in challenges.recent(connection)}
+        cards = shelf.challenge_cards(connection, owner) if recent else {}
+        hiding = {
+            challenge_id
+            for challenge_id in recent.keys() & cards.values()
+            if _why_hidden(connection, recent[challenge_id], ticket, session_game)
         }
+        return {card for card, challenge_id in cards.items() if challenge_id in hiding}
 
-    return storage().database.read(find) - {session_game}
+    return storage().database.read_long(find) - {session_game}
 
 
 def check_dice_may_show(game: Game) -> None:

@@ -7,7 +7,7 @@ import pytest
 from app import coach
 from app.records import standings as standings_module
 from app.web import challenge_figures
-from tests.support.results import sheet
+from tests.support.results import family, sheet
 from tests.support.same_dice import enter, faces, make_challenge, play_card, standings
 from tests.support.server import KEY
 
@@ -95,8 +95,9 @@ def test_people_play_one_after_another_on_one_device(visitor, path):
     ]
 
 
+@pytest.mark.parametrize("is_removed", [False, True])
 def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
-    home, household, device, later
+    home, household, device, later, is_removed
 ):
     ann, bob = household
     card = play_card(ann, path := make_challenge(ann), "Ann")
@@ -112,6 +113,7 @@ def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
         shown |= {bool(visitor.open("/practice?name=Ann").select("[data-retry]"))}
         person = visitor.open("/stats/player?name=Ann")
         shown |= {bool(person.select(it)) for it in ("[data-retry]", ".box-averages")}
+        shown |= {it != "–" for it in family(visitor)["Ann"][-2:]}
         (row,) = (it for it in sheet(visitor) if it["game"] == card)
         assert row["total"] == total
         (seen,) = shown | {bool(row[it]) for it in ("chance", "upper_bonus", "five_kinds")}
@@ -119,6 +121,8 @@ def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
 
     assert (sees_dice(ann), sees_dice(bob), bob.resume(card).status) == (True, False, 403)
     enter(bob, path, "Bob")
+    if is_removed:
+        organise(ann, path, "remove", name="Ann")
     later(minutes=11)
     assert (sees_dice(bob), bob.resume(halfway).status) == (False, 403)
     assert "Bob is still playing" in bob.page.alert
@@ -133,6 +137,12 @@ def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
     assert sees_dice(bob)
     later(days=31)
     assert ann.open(pages[0]).status == 200
+
+
+def test_someone_whose_name_was_removed_is_not_told_to_finish_their_card(visitor, path):
+    play_card(visitor, path, "Ann")
+    organise(visitor, path, "remove", name="Ann")
+    assert "a finished card in the standings" in visitor.open(f"{path}/compare").alert
 
 
 def test_nobody_takes_or_deletes_a_card_that_another_device_is_playing(household, later):

@@ -64,7 +64,10 @@ def records(refused: Refused | None = None) -> str:
         abort(404)
     names, years = read(MergedNames.of), read(stats.years)
     with slow_work.in_turn():
-        work = partial(stats.stats, names=names, page=page, mode=shown, year=int(year or 0))
+        hidden = spoilers.hidden_cards(names.owner)
+        work = partial(
+            stats.stats, names=names, page=page, mode=shown, year=int(year or 0), hidden=hidden
+        )
         found = storage().database.read_long(work)
     if page > 1 and not found.players:
         abort(404)
