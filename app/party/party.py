@@ -286,6 +286,11 @@ class Party:
         seats = sorted(self.seats_of(device))
         return tuple(seat for seat in seats if not self.game.seats[seat].is_computer)
 
+    def watcher_number(self, device: Device) -> int:
+        """The number by which the host tells a device with no seat from others. 0 if it plays."""
+        watchers = [it for it in self.devices if not self.rights(it).plays]
+        return watchers.index(device) + 1 if device in watchers else 0
+
     def is_spare(self, seat: int) -> bool:
         """Whether a guest may take this seat without asking.
 

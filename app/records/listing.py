@@ -9,12 +9,14 @@ from app.game.names import name_key
 from app.records import paper
 from app.records.merged_names import MergedNames, player_keys
 from app.records.paper import PaperGame
-from app.storage import shelf
+from app.storage import challenges, shelf
+from app.storage.challenges import Challenge
 
 
 class Page(NamedTuple):
     entries: list[shelf.Entry]
     on_paper: dict[str, PaperGame]  # By id.
+    challenges: dict[str, Challenge]  # Those of its cards, by id, unless they have been deleted.
     more: bool
 
     @property
@@ -34,9 +36,11 @@ def page(connection: Connection, owner: str, number: int, player: str = "") -> P
     only = _games_of(connection, names, player) if player else None
     entries, more = shelf.page(connection, owner, number, only)
     ids = [entry.id for entry in entries if entry.on_paper]
+    dealt_by = [it.game.challenge for it in entries if it.game and it.game.challenge]
     return Page(
         [it._replace(game=it.game and names.applied_to(it.game)) for it in entries],
         paper.get(connection, names, ids) if ids else {},
+        challenges.with_ids(connection, dealt_by) if dealt_by else {},
         more,
     )
 

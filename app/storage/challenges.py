@@ -72,6 +72,11 @@ def recent(connection: Connection) -> list[Challenge]:
     return [Challenge(*row) for row in connection.execute(_ALL.where(~_is_old()))]
 
 
+def with_ids(connection: Connection, ids: list[str]) -> dict[str, Challenge]:
+    rows = connection.execute(_ALL.where(challenges.c.id.in_(ids)))
+    return {row.id: Challenge(*row) for row in rows}
+
+
 def make(connection: Connection, challenge_id: str, organiser: str, cap: Cap) -> Challenge:
     """Make a challenge, and clear away those that have lapsed with nobody in them."""
     has_entries = sa.exists().where(entries.c.challenge == challenges.c.id)

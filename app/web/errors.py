@@ -85,8 +85,7 @@ def show_refusals_on(blueprint: Blueprint, page: Callable[[Mode, Refused], str])
 
 
 def error_page(status: int, title: str, message: str) -> tuple[str, int]:
-    words = {"status": status, "title": title, "message": message}
-    return render_template("error.html", back=_way_back(), **words), status
+    return render_template("error.html", back=_way_back(), title=title, message=message), status
 
 
 def status_of(refused: Refused) -> int:

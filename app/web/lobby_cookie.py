@@ -36,8 +36,11 @@ def recall() -> Remembered:
     return Remembered(people(names), "roll_off" in fields)
 
 
-def remember(seats: Iterable[Seat], *, roll_off: bool) -> None:
-    names = people([*seats, *map(Seat, recall().names)])
+def remember(seats: Iterable[Seat], *, roll_off: bool | None = None) -> None:
+    """Put these people first among the names. Unless it is given, `roll_off` stays as it was."""
+    before = recall()
+    names = people([*seats, *map(Seat, before.names)])
+    roll_off = before.roll_off if roll_off is None else roll_off
     while len(text := urlencode({"name": names, "roll_off": ["y"] * roll_off}, True)) > _MOST_BYTES:
         names.pop()
     set_lasting_cookie(_COOKIE, text)

@@ -18,7 +18,7 @@ from app.party.invitation import in_groups
 from app.settings import ROOT
 from app.web.forms import hidden_fields
 from app.web.language import initial
-from app.web.links import absolute
+from app.web.links import absolute, for_other_phones
 from app.web.urls import link_to, path_to
 
 FELT = re.findall("--felt: (#.+);", (ROOT / "static/css/theme.css").read_text("utf-8"))[0]
@@ -48,6 +48,7 @@ def init_app(app: Flask) -> None:
         path_to=path_to,
         computer_name=computer_name,
         faces_at=faces_at,
+        for_other_phones=for_other_phones,
         hidden_fields=hidden_fields,
         link_to=link_to,
         points_for=scorepad.choices,

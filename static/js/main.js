@@ -12,7 +12,7 @@ import * as taps from "./taps.js";
 
 if (able) {
 	for (const part of [taps, keypad, moves, computer, keys, settings, sound, screen, sheet]) part.start();
-	// A plain game loads none of these.
+	// A plain game loads none of these while it is played.
 	addEventListener("shown", () => one("[data-follows]") && [load("live"), load("since")]);
 	addEventListener("shown", () => one("[data-copy], [data-remind]") && load("sending"));
 	addEventListener("shown", () => one("[data-follows], [data-shared]") && load("alerts"));

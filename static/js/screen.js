@@ -27,19 +27,10 @@ function nameTheGame() {
 	history.replaceState(null, "", address);
 }
 
-// Without a share sheet, as on plain http, the link opens the page that it would have shared.
-function share(event) {
-	const link = event.target.closest("[data-share]");
-	if (!link || !navigator.share) return;
-	event.preventDefault();
-	navigator.share({ title: one("h1").innerText, url: link.href }).catch(() => {});
-}
-
 export function start() {
 	for (const event of ["shown", "click", "visibilitychange"]) addEventListener(event, stayAwake);
 	addEventListener("shown", noteSeen);
 	addEventListener("shown", nameTheGame);
-	addEventListener("click", share);
 	// The home page does not poll, so its list of shared games is renewed when someone comes back to it.
 	addEventListener("visibilitychange", () => {
 		if (!document.hidden && one("[data-shared]") && !one("#code").value) location.reload();

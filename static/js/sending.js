@@ -21,7 +21,8 @@ async function send(button) {
 	const { copy: link, remind, text, copied } = button.dataset;
 	const message = remind ? `${text} ${remind}` : button.matches("[data-with-text]") ? `${text}\n${link}` : link;
 	if (navigator.share) {
-		const failure = await navigator.share({ text, url: link ?? remind }).catch((error) => error);
+		const shared = { text: text ?? one("h1").innerText, url: link ?? remind };
+		const failure = await navigator.share(shared).catch((error) => error);
 		if (!failure || failure.name === "AbortError") return;
 	}
 	try {
@@ -29,7 +30,8 @@ async function send(button) {
 		button.textContent = copied;
 		announce(copied);
 	} catch {
-		if (message === link) getSelection().selectAllChildren(one(".address"));
+		if (button.href) location.assign(button.href);
+		else if (message === link) getSelection().selectAllChildren(one(".address"));
 	}
 }
 

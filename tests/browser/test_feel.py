@@ -1,9 +1,10 @@
 """What the script adds: quick holds, one request a move, and a way through a lost connection."""
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.support.notation import play, table
-from tests.support.phone import OPEN_BOX
+from tests.support.notation import play, play_at_random, table
+from tests.support.phone import OPEN_BOX, WAYS_TO_SEND
 
 ROLLED = play(table(), "13356")
 
@@ -180,3 +181,15 @@ def test_a_move_never_waits_for_the_chances(phone):
     phone.move("[value=chance]")
     expect(phone.page.locator("[data-chance]")).to_have_count(2, timeout=60_000)
     assert len(asked) == 1
+
+
+@pytest.mark.parametrize("way", WAYS_TO_SEND)
+def test_one_tap_shares_the_results_and_stays_on_their_page(phone, way):
+    phone.page.add_init_script(WAYS_TO_SEND[way])
+    phone.sit_at(play(play_at_random(table(), 1, 25), "13356"))
+    with phone.page.expect_response("**/sending.js"):
+        phone.move(OPEN_BOX)
+    phone.page.wait_for_load_state("networkidle")
+    phone.tap("[data-share]")
+    results = phone.page.locator("[data-share]").evaluate("link => link.href")
+    assert (phone.page.evaluate("window.got"), "/play/" in phone.page.url) == (results, True)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from app import create_app
 from tests.support.notation import play, table
-from tests.support.phone import HIDE, Phone
+from tests.support.phone import HIDE, WAYS_TO_SEND, Phone
 from tests.support.server import KEY, PATIENT, Server, remote_visitor
 from tests.support.visitor import signer
 from tests.support.ways import back_after_a_while
@@ -41,17 +41,10 @@ def host_of(phone):
     return host
 
 
-@pytest.mark.parametrize("way", ["the clipboard", "plain http", "the share sheet"])
+@pytest.mark.parametrize("way", WAYS_TO_SEND)
 @pytest.mark.parametrize("target", ["[data-copy]", "[data-invite]"])
 def test_one_tap_sends_the_link(phone, way, target):
-    phone.page.add_init_script(
-        {
-            "the clipboard": "navigator.clipboard.writeText = async it => window.got = it",
-            "plain http": """delete Navigator.prototype.clipboard;
-                addEventListener("copy", () => window.got = document.activeElement.value)""",
-            "the share sheet": "navigator.share = async ({url}) => { window.got = url }",
-        }[way]
-    )
+    phone.page.add_init_script(WAYS_TO_SEND[way])
     with phone.page.expect_response("**/sending.js"):
         link = start_apart(phone)
     phone.tap(target)

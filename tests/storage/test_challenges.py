@@ -49,7 +49,7 @@ def test_everyone_gets_the_same_dice_and_equal_totals_share_a_place(visitor, pat
     assert visitor.page.says(".rank") == "1 1 3"
     assert "You are =1st of 3 so far." in bob.page.says(".your-place")
     lost = round(coach.review_of(ann.game, 0).lost)
-    assert visitor.page.says('[data-entry="Ann"] small') == f"{lost} lost to choices"
+    assert visitor.page.says('[data-entry="Ann"] small') == f"mistakes cost {lost}"
     file = visitor.client.get(f"{path}/standings.csv").data.decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(file))) == [
         ["place", "player", "total", "turns", "lost_to_choices"],
@@ -68,7 +68,7 @@ def test_afterwards_a_player_sees_perfect_the_losses_and_where_two_cards_part(pa
     bob.roll()
     bob.roll()
     assert "Perfect" not in bob.open(path).says()
-    assert "lost to choices" not in bob.page.says()
+    assert "mistakes cost" not in bob.page.says()
     bob.open()
     bob.finish()
     shared = ann.open(path).select_one("#share")["data-text"].splitlines()
@@ -77,7 +77,7 @@ def test_afterwards_a_player_sees_perfect_the_losses_and_where_two_cards_part(pa
     assert "round 3, after roll 1" in page.says(".parting")
     assert "Roll all five again" in page.says(".parting")
     perfect = ann.open(f"{path}/compare").says("tfoot td").split()[-1]
-    assert shared[-1] == f"With these dice, the Perfect computer scored {perfect}."
+    assert shared[-1] == f"With these dice, Perfect Bot scored {perfect}."
     assert ann.open(f"{path}/compare?with=Nobody").status == 422
 
 
@@ -143,6 +143,17 @@ def test_someone_whose_name_was_removed_is_not_told_to_finish_their_card(visitor
     play_card(visitor, path, "Ann")
     organise(visitor, path, "remove", name="Ann")
     assert "a finished card in the standings" in visitor.open(f"{path}/compare").alert
+
+
+def test_past_games_tells_a_challenge_from_the_daily_game(visitor, path):
+    cards = play_card(visitor, path, "Ann"), play_card(visitor, "/daily", "Ann")
+
+    def headings():
+        return [visitor.open("/games").says(f'[data-game="{it}"] h2') for it in cards]
+
+    assert [it.partition(" Standings")[0] for it in headings()] == ["Challenge", "Daily game"]
+    organise(visitor, path, "delete")
+    assert (headings()[0].split()[0], "Standings" in headings()[0]) == ("Classic", False)
 
 
 def test_nobody_takes_or_deletes_a_card_that_another_device_is_playing(household, later):

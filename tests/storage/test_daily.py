@@ -84,3 +84,9 @@ def test_two_cards_that_end_up_under_one_name_are_still_told_apart(household):
     jo.rename("Jo", "Joanna")
     page = jo.open(jo.open("/daily").select_one("[data-entry] a")["href"])
     assert page.says("tfoot td").split() == [str(it.game.cards[0].total) for it in (jo, ann)]
+
+
+def test_a_latecomer_is_among_the_names_on_offer(visitor):
+    visitor.start("Ann", "Bob")
+    visitor.move("join", name="Mum")
+    assert visitor.open("/daily").says("#way-in .actions") == "Play as Mum Play as Ann Play as Bob"

@@ -86,7 +86,7 @@ def test_a_seat_moves_to_another_browser_and_can_be_taken_back_alone(visitor, de
     di.move("take-over", device=ticket_of(di, "Cleo"))
     device().join(invitation)
     rows = [it.text for it in visitor.open("/play/tactics/invite").select("#devices li")]
-    assert ("Used to play as Cleo" in rows[1], "Device 4" in rows[3]) == (True, True)
+    assert ("Used to play as Cleo" in rows[1], "Watcher 2" in rows[3]) == (True, True)
     assert "Play as Cleo" in old.open().says(".seatless")
     old.tap(".seatless button")
     assert [it.open("/play/tactics/invite").says(".own-seat bdi") for it in (old, di)] == [

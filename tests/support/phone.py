@@ -9,6 +9,13 @@ from playwright.sync_api import Error, expect
 from app.game import record
 
 OPEN_BOX = "[name=box]:enabled >> nth=0"
+# Scripts that leave a browser one way to pass a link on, and put what was passed in `window.got`.
+WAYS_TO_SEND = {
+    "the clipboard": "navigator.clipboard.writeText = async it => window.got = it",
+    "plain http": """delete Navigator.prototype.clipboard;
+        addEventListener("copy", () => window.got = document.activeElement.value)""",
+    "the share sheet": "navigator.share = async ({url}) => { window.got = url }",
+}
 HIDE = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange", {bubbles: true}));

@@ -23,7 +23,7 @@ def test_a_latecomer_catches_up_and_the_sheet_says_so(visitor, game):
     assert (page.hook("turn-of"), page.hook("round"), page.says("thead small")) == (
         "Di",
         "1",
-        "late",
+        "joined",
     )
     page = visitor.take_turn()
     assert (page.says(".band h1"), page.says(".stakes")) == (

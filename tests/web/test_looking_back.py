@@ -43,7 +43,10 @@ def test_every_costly_choice_can_be_tried_again_from_the_games_link_too(visitor,
         assert not page.select(".advised, [data-advised], [data-verdict]")
         assert who.score("full_house").each("data-verdict") == ["close"]
         page = who.score("ones")
-        assert page.says(".advice > p").startswith("Costly. The best: Keep 4 4 4")
+        assert re.fullmatch(
+            r"Costly\. About \d+ points behind the best\. The best move: Keep 4 4 4\.",
+            page.says(".advice > p"),
+        )
         for position in (3, 4, 5):
             who.hold(position)
         assert who.roll().each("data-verdict") == ["best"]
@@ -101,9 +104,10 @@ def test_a_persons_page_counts_their_own_turns_with_the_apps_dice(visitor, devic
 
 def test_a_wrong_try_and_the_games_move_are_both_measured_from_the_best(visitor):
     visitor.sit_at(GAME)
-    said = visitor.open("/play/tactics/retry/1/2?box=chance").says(".advice > p")
-    best, tried, played = re.fullmatch(
-        r"Costly. The best: (.*) You tried: Take Chance for 24. About (\d+) points behind the best."
+    said = visitor.open("/play/tactics/retry/1/2?box=chance").says(".advice > p, .why div > p")
+    tried, best, played = re.match(
+        r"Costly. About (\d+) points behind the best. The best move: (.*)"
+        r" You tried: Take Chance for 24. About \1 points behind the best."
         r" In the game: Scratch Ones for 0. About (\d+) points behind the best.",
         said,
     ).groups()

@@ -70,7 +70,7 @@ class OtherDevices(NamedTuple):
     lost_seat: bool = False  # Whether this device has played, and now has no seat.
     to_take_back: tuple[int, ...] = ()  # The seats that were taken over from it.
     turned_away: str = ""  # The name of its latecomer, if they could not join after all.
-    number: int = 0  # Its place in the list of devices.
+    watcher_number: int = 0
     awaited: bool = False  # Whether the player whose turn it is has yet to join.
     invitation: str | None = None
     alert_id: str = ""  # Of the turn or result that this device would get an alert for.

@@ -132,7 +132,7 @@ class SharedGame(CurrentGame):
             lost_seat=has_no_seat and (device.role == Role.PLAYER or bool(device.lost)),
             to_take_back=tuple(party.to_take_back(device)) if device.lost else (),
             turned_away=device.turned_away,
-            number=party.devices.index(device) + 1 if device in party.devices else 0,
+            watcher_number=party.watcher_number(device),
             awaited=party.awaits(self.game.current),
             invitation=party.invitation,
             alert_id=alert_ids(party).get(self._ticket, ""),

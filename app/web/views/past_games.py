@@ -54,6 +54,7 @@ def games(refused: Refused | None = None) -> str:
         "games",
         listed=list(map(_listed, page.entries)),
         on_paper=page.on_paper,
+        challenges=page.challenges,
         people=list(dict.fromkeys(page.people)),
         narrowed={"player": player or None},
         is_a_guest=owner.shelves().is_a_guest,

@@ -11,7 +11,7 @@ from app.game.game import Game
 from app.game.modes import Mode
 from app.game.seats import BadRows, Kind, Seat, read_seats, seat_named, unworded
 from app.party.rights import Rights
-from app.web import current, slow_work
+from app.web import current, lobby_cookie, slow_work
 from app.web.current.base import CurrentGame, Move
 from app.web.forms import ReseatForm, SeatForm, SeatsForm
 from app.web.language import say
@@ -63,7 +63,12 @@ def reseat(mode: Mode) -> Response:
 
 @blueprint.post("/join")
 def join(mode: Mode) -> Response:
-    return _change(mode, lambda game: changes.join(game, SeatsForm().newcomer(game.seats)))
+    def move(game: Game) -> Game:
+        joined = changes.join(game, newcomer := SeatsForm().newcomer(game.seats))
+        lobby_cookie.remember([newcomer])
+        return joined
+
+    return _change(mode, move)
 
 
 @blueprint.post("/reopen")

@@ -64,7 +64,7 @@ def enter(view: StandingsView) -> Response:
 
     owner.keep_cookies()
     card = storage().database.write(work)
-    lobby_cookie.remember(card.seats, roll_off=lobby_cookie.recall().roll_off)
+    lobby_cookie.remember(card.seats)
     coach.build_ahead(challenge.JOKER)
     return accepted(current.resume(card))
 
