@@ -47,7 +47,7 @@ def test_everyone_gets_the_same_dice_and_equal_totals_share_a_place(visitor, pat
     total, so_far = ann.game.cards[0].total, cy.game.cards[0].total
     assert standings(visitor, path) == [("Ann", total, 13), ("Bob", total, 13), ("=Cy", so_far, 1)]
     assert visitor.page.says(".rank") == "1 1 3"
-    assert "You are =1st of 3 so far." in bob.page.says(".your-place")
+    assert "You are joint 1st of 3 so far." in bob.page.says(".your-place")
     lost = round(coach.review_of(ann.game, 0).lost)
     assert visitor.page.says('[data-entry="Ann"] small') == f"mistakes cost {lost}"
     file = visitor.client.get(f"{path}/standings.csv").data.decode("utf-8-sig")
