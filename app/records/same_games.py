@@ -47,7 +47,8 @@ def on_shelf(
         datetime.combine(first, time.min), datetime.combine(last, time.max)
     )
     # One row a game, split up here, is read several times faster than one row a seat.
-    cards = sa.func.aggregate_strings(seats.name + "\t" + sa.cast(seats.total, sa.Text), "\n")
+    digits = sa.cast(sa.cast(seats.total, sa.Integer), sa.Text)  # Even from a garbled cell.
+    cards = sa.func.aggregate_strings(seats.name + "\t" + digits, "\n")
     query = sa.select(seats.game_id, sa.func.min(seats.finished_at), cards).where(on_those_days)
     results: dict[str, Result] = {}
     for game_id, ended_at, table in connection.execute(query.group_by(seats.game_id)).all():

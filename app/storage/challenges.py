@@ -67,9 +67,9 @@ def of_device(connection: Connection, ticket: str, most: int) -> list[Challenge]
     return [Challenge(*row) for row in rows]
 
 
-def recent(connection: Connection) -> list[Challenge]:
-    """The challenges and daily games that may not have lapsed yet."""
-    return [Challenge(*row) for row in connection.execute(_ALL.where(~_is_old()))]
+def not_lapsed(connection: Connection) -> dict[str, Challenge]:
+    recent = (Challenge(*row) for row in connection.execute(_ALL.where(~_is_old())))
+    return {it.id: it for it in recent if not it.has_lapsed}
 
 
 def with_ids(connection: Connection, ids: list[str]) -> dict[str, Challenge]:

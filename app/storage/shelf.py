@@ -75,9 +75,9 @@ def unfinished(connection: Connection, owner: str) -> dict[str, Game]:
 
 
 def challenge_cards(connection: Connection, owner: str) -> dict[str, str]:
-    """By the id of each finished card on the shelf, the id of the challenge that dealt its dice."""
+    """By the id of each card on the shelf, the id of the challenge that dealt its dice."""
     query = sa.select(games.c.id, games.c.record).where(
-        games.c.owner == owner, games.c.finished, games.c.record.contains(" challenge=")
+        games.c.owner == owner, games.c.record.contains(" challenge=")
     )
     return {row.id: record.challenge_in(row.record) for row in connection.execute(query)}
 

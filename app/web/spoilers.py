@@ -17,7 +17,7 @@ from app.storage.faults import Unavailable
 from app.web.current import cookie
 from app.web.storage import play_timeout, storage
 
-NOT_YET = Message(
+_NOT_YET = Message(
     "Others may still play these same dice, so only someone with a finished card in the standings"
     " can see them."
 )
@@ -41,12 +41,12 @@ def hidden_cards(owner: str) -> set[str]:
     ticket, session_game = cookie.ticket(), cookie.own_game_id()
 
     def find(connection: Connection) -> set[str]:
-        recent = {it.id: it for it in challenges.recent(connection)}
-        cards = shelf.challenge_cards(connection, owner) if recent else {}
+        running = challenges.not_lapsed(connection)
+        cards = shelf.challenge_cards(connection, owner) if running else {}
         hiding = {
             challenge_id
-            for challenge_id in recent.keys() & cards.values()
-            if _why_hidden(connection, recent[challenge_id], ticket, session_game)
+            for challenge_id in running.keys() & cards.values()
+            if _why_hidden(connection, running[challenge_id], ticket, session_game)
         }
         return {card for card, challenge_id in cards.items() if challenge_id in hiding}
 
@@ -68,7 +68,8 @@ def check_not_anothers(saved: SavedGame) -> None:
     if not (game and game.challenge) or game.over or game.id == cookie.own_game_id():
         return
     database = storage().database
-    if database.read(partial(entries.ticket_of, game_id=game.id)) in (None, ticket):
+    is_ours = database.read(partial(entries.ticket_of, game_id=game.id)) == ticket
+    if is_ours or not database.read(partial(challenges.get, challenge_id=game.challenge)):
         return
     if clock.now() < saved.saved_at + timedelta(minutes=_IDLE_MINUTES):
         raise NotYours(
@@ -97,7 +98,7 @@ def _why_hidden(
         return None
     if cards := entries.on_device(connection, challenge.id, ticket, session_game):
         return None if cards[0].finished else _finish_first(cards[0].name)
-    return NOT_YET if challenge.is_open else None
+    return _NOT_YET if challenge.is_open else None
 
 
 def _finish_first(name: str) -> Message:

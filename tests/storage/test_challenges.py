@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from app import coach
+from app.records import spreadsheet
 from app.records import standings as standings_module
 from app.web import challenge_figures
 from tests.support.results import family, sheet
@@ -140,9 +141,42 @@ def test_no_page_gives_the_dice_away_until_ones_own_card_is_finished(
 
 
 def test_someone_whose_name_was_removed_is_not_told_to_finish_their_card(visitor, path):
-    play_card(visitor, path, "Ann")
+    card = play_card(visitor, path, "Ann")
     organise(visitor, path, "remove", name="Ann")
-    assert "a finished card in the standings" in visitor.open(f"{path}/compare").alert
+    visitor.start("Ann", "Bob")
+    for page in (f"{path}/compare", f"/games/{card}/review"):
+        assert "in the standings" in visitor.open(page).alert
+
+
+def test_an_unfinished_card_stays_hidden_once_its_name_is_removed(household, later):
+    ann, bob = household
+    card = enter(ann, path := make_challenge(ann), "Ann").hook("address")
+    ann.hurry(5)
+    organise(ann, path, "remove", name="Ann")
+    assert bob.resume(card).status == 403
+    enter(bob, path, "Bob")
+    later(minutes=11)
+    assert "Bob is still playing" in bob.resume(card).alert
+    organise(ann, path, "delete")
+    assert bob.resume(card).hook("turn-of") == "Ann"
+
+
+def test_a_card_that_ends_while_the_spreadsheet_waits_keeps_its_boxes_hidden(
+    household, monkeypatch
+):
+    ann, bob = household
+    enter(ann, path := make_challenge(ann), "Ann")
+    ann.hurry(12)
+    enter(bob, path, "Bob")
+    stream = spreadsheet.stream
+
+    def overtaken(*arguments):
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(ann.finish).result()
+        return stream(*arguments)
+
+    monkeypatch.setattr(spreadsheet, "stream", overtaken)
+    assert [(it["player"], it["chance"]) for it in sheet(bob)] == [("Ann", "")]
 
 
 def test_past_games_tells_a_challenge_from_the_daily_game(visitor, path):

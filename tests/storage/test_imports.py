@@ -5,14 +5,19 @@ import gc
 import io
 import time
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import pytest
+import sqlalchemy as sa
+from sqlalchemy.dialects import sqlite
 
+from app import clock
 from app.game import changes
 from app.game.seats import Kind, Seat
 from app.records import paper
-from app.records.importing import imports
+from app.records.importing import imports, reading
 from app.storage.faults import LOCKED, Unavailable
+from app.storage.schema import UNDATED, UTC_TIME
 from tests.support.notation import play, play_at_random, table
 from tests.support.results import family, finish, sheet
 from tests.support.uploads import bring_in, confirm, counts, preview
@@ -60,6 +65,33 @@ def test_confirming_adds_the_file_of_that_preview_and_not_of_the_latest(visitor,
     preview(device(), "Date,Cy\n2021-12-25,200")
     confirm(visitor, page)
     assert list(family(visitor)) == ["Ann", "Bob"]
+
+
+def test_confirming_does_not_read_the_rows_again(visitor, monkeypatch):
+    page = preview(visitor, SCORES)
+    monkeypatch.delattr(reading, "read")
+    assert len(confirm(visitor, page).each("data-game")) == 4
+
+
+def test_a_date_that_was_in_the_future_is_taken_once_it_has_come(visitor, later):
+    scores = f"Date,Ann\n2021-12-25,200\n{clock.today() + timedelta(days=3)},210"
+    assert counts(preview(visitor, scores)) == (1, 0)
+    later(days=3)
+    assert counts(preview(visitor, scores)) == (2, 0)
+
+
+def test_a_garbled_total_on_the_shelf_stops_no_import(make_app, device):
+    bring_in(visitor := device(app := make_app(DATABASE_URL=None)), SCORES)  # Only SQLite can.
+    garble = sa.text("UPDATE seats SET total = 'x' WHERE total = 180")
+    app.extensions["storage"].database.write(lambda it: it.execute(garble))
+    assert counts(preview(visitor, SCORES)) == (0, 4)
+
+
+@pytest.mark.parametrize("moment", [UNDATED, datetime(2021, 12, 25, 9, 5, 7, 40), None])
+def test_a_time_is_written_to_sqlite_as_every_release_has_written_it(moment):
+    dialect = sqlite.dialect()
+    ours, usual = UTC_TIME.dialect_impl(dialect), sqlite.DATETIME()
+    assert ours.bind_processor(dialect)(moment) == usual.bind_processor(dialect)(moment)
 
 
 def test_a_card_with_only_a_total_counts_for_nothing_that_needs_boxes(visitor):

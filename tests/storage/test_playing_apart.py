@@ -166,3 +166,13 @@ def test_the_invitation_has_the_address_that_it_was_opened_at(home):
     page = Page(client.get("/play/tactics/invite", headers=headers))
     assert page.select_one("[data-invite]")["href"].startswith("http://my_pi:5000/join/")
     assert page.select(".qr")
+
+
+def test_the_list_of_devices_says_which_is_which(visitor, device):
+    invitation = gather(table("Ann", "Cleo"), visitor, cleo := device())
+    (watcher := device()).join(invitation)
+    assert [it.open("/play/tactics/invite").says("#devices h3") for it in (visitor, cleo)] == [
+        "This device is the host Another device Watcher 1",
+        "The host’s device This device Watcher 1",
+    ]
+    assert "You are watcher 1." in watcher.open().says()

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
-from datetime import date, datetime
+from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
@@ -45,7 +45,8 @@ def compare(connection: Connection, owner: str, found: Reading) -> Compared:
     """Sort a file's games into the new ones and those that the shelf already has."""
     names = MergedNames.of(connection, owner)
     in_file = [it.game for it in found.games]
-    days = {game.ended_at.date() for game in in_file if game.ended_at} or {date.min}
+    # Only a game from the same days can match. If the file has no dates, any one day will do.
+    days = {game.ended_at.date() for game in in_file if game.ended_at} or {clock.today()}
     known = {
         *same_games.on_shelf(connection, names, min(days), max(days)),
         *connection.scalars(sa.select(names.seats.c.game_id).distinct()),

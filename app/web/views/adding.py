@@ -140,6 +140,7 @@ def _posted_answers() -> reading.Answers:
 def _posted_rows() -> str:
     """The file's name and rows, signed: from the upload, or as the preview has sent them back."""
     if (file := request.files.get("file")) and file.filename:
+        _read.cache_clear()  # A date that was in the future may be past by now.
         name = "".join(filter(str.isprintable, file.filename))[-100:]
         return _signer().dumps([name, files.read(file.read(), locale().language)])
     return request.form.get("rows", "")

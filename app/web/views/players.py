@@ -63,12 +63,10 @@ def reseat(mode: Mode) -> Response:
 
 @blueprint.post("/join")
 def join(mode: Mode) -> Response:
-    def move(game: Game) -> Game:
-        joined = changes.join(game, newcomer := SeatsForm().newcomer(game.seats))
-        lobby_cookie.remember([newcomer])
-        return joined
-
-    return _change(mode, move)
+    form = SeatsForm()
+    response = _change(mode, lambda game: changes.join(game, form.newcomer(game.seats)))
+    lobby_cookie.remember([form.newcomer(())])
+    return response
 
 
 @blueprint.post("/reopen")

@@ -17,7 +17,7 @@ from app.game.seats import Seat
 from app.records import standings
 from app.storage import challenges, saved_games
 from app.storage.entries import name_hash
-from app.web import current, dice, lobby_cookie, owner, slow_work, spoilers
+from app.web import current, dice, lobby_cookie, owner, slow_work
 from app.web.challenge_figures import perfect_card
 from app.web.current import cookie
 from app.web.forms import NameForm
@@ -72,7 +72,7 @@ def enter(view: StandingsView) -> Response:
 def comparison_page(view: StandingsView) -> str:
     """Two finished cards. `one` is this device's unless it is given, and `with` is Perfect's."""
     if not view.result:
-        raise NotYours(spoilers.NOT_YET)
+        raise NotYours("To compare cards, you need a finished card of your own in the standings.")
     handles = request.args.get("one") or view.result.handle, request.args.get("with", "")
     one, other = (_card_of(view, handle) for handle in handles)
     both = challenge.side_by_side(one, other)
