@@ -17,10 +17,7 @@ from app.storage.faults import Unavailable
 from app.web.current import cookie
 from app.web.storage import play_timeout, storage
 
-_NOT_YET = Message(
-    "Others may still play these same dice, so only someone with a finished card in the standings"
-    " can see them."
-)
+_NOT_YET = Message("Only someone with a finished card in the standings can see these dice.")
 
 _IDLE_MINUTES = 10  # A card that lies idle for this long may be on a device that has died.
 

@@ -18,11 +18,10 @@ async function copy(text) {
 }
 
 async function send(button) {
-	const { copy: link, remind, text, copied } = button.dataset;
+	const { copy: link, remind, text = one("h1").innerText, copied } = button.dataset;
 	const message = remind ? `${text} ${remind}` : button.matches("[data-with-text]") ? `${text}\n${link}` : link;
 	if (navigator.share) {
-		const shared = { text: text ?? one("h1").innerText, url: link ?? remind };
-		const failure = await navigator.share(shared).catch((error) => error);
+		const failure = await navigator.share({ text, url: link ?? remind }).catch((error) => error);
 		if (!failure || failure.name === "AbortError") return;
 	}
 	try {

@@ -192,4 +192,6 @@ def test_one_tap_shares_the_results_and_stays_on_their_page(phone, way):
     phone.page.wait_for_load_state("networkidle")
     phone.tap("[data-share]")
     results = phone.page.locator("[data-share]").evaluate("link => link.href")
-    assert (phone.page.evaluate("window.got"), "/play/" in phone.page.url) == (results, True)
+    headline = "" if way == "the share sheet" else phone.page.inner_text("h1") + "\n"
+    assert phone.page.evaluate("window.got") == headline + results
+    assert "/play/" in phone.page.url

@@ -63,3 +63,14 @@ def test_a_right_to_left_name_leaves_its_score_where_it_belongs(phone):
     phone.sit_at(play(table("שרה", "Bob"), "44426 3k"))
     name, points = (phone.page.locator(f".outcome {tag}").bounding_box() for tag in ("bdi", "b"))
     assert name["x"] + name["width"] < points["x"]
+
+
+@pytest.mark.parametrize("language", ["en", "ar", "de", "es", "fr", "pt-BR", "zh"])
+def test_what_a_box_pays_stays_on_one_line_on_a_narrow_phone(phone):
+    STATES["turn"](phone)
+    wrapped = """all => all
+        .filter(it => it.offsetHeight > 1.5 * parseFloat(getComputedStyle(it).fontSize))
+        .map(it => it.textContent)"""
+    for width in (320, 344, 360):
+        phone.resize(width, 640)
+        assert phone.page.locator(".box > small").evaluate_all(wrapped) == [], width

@@ -50,7 +50,7 @@ def test_everyone_gets_the_same_dice_and_equal_totals_share_a_place(visitor, pat
     assert visitor.page.says(".rank") == "1 1 3"
     assert "You are joint 1st of 3 so far." in bob.page.says(".your-place")
     lost = round(coach.review_of(ann.game, 0).lost)
-    assert visitor.page.says('[data-entry="Ann"] small') == f"mistakes cost {lost}"
+    assert visitor.page.says('[data-entry="Ann"] small') == f"{lost} lost to mistakes"
     file = visitor.client.get(f"{path}/standings.csv").data.decode("utf-8-sig")
     assert list(csv.reader(io.StringIO(file))) == [
         ["place", "player", "total", "turns", "lost_to_choices"],
@@ -69,7 +69,7 @@ def test_afterwards_a_player_sees_perfect_the_losses_and_where_two_cards_part(pa
     bob.roll()
     bob.roll()
     assert "Perfect" not in bob.open(path).says()
-    assert "mistakes cost" not in bob.page.says()
+    assert "lost to mistakes" not in bob.page.says()
     bob.open()
     bob.finish()
     shared = ann.open(path).select_one("#share")["data-text"].splitlines()

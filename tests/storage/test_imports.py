@@ -164,6 +164,25 @@ def test_the_preview_can_be_told_what_it_misread(visitor, reads_again):
     }
 
 
+@pytest.mark.parametrize(
+    "answer", [{"order": "month_first"}, {"ticked_fill_dates": "y"}, {"ticked_leave_out": "Pot"}]
+)
+def test_a_file_adds_nothing_the_second_time_whatever_was_answered_the_first(visitor, answer):
+    def bring_in_with(**answers):
+        preview(visitor, "Date,Ann,Bob,Pot\n03/04/2021,245,198,300\n,200,210,50")
+        fields = visitor.page.fields() | {"rows": visitor.page.select_one("[name=rows]")["value"]}
+        usual = {"order": "day_first", "has_ticks": "y", "confirm": "y"}
+        return visitor.post("/games/import", fields | usual | answers)
+
+    first = bring_in_with(**answer).each("data-game")
+    assert "All of those games" in bring_in_with(**answer).says(".notice")
+    page = bring_in_with()
+    assert "first remove its games" in page.alert
+    assert list(visitor.shelf()) == first
+    visitor.submit(page.select_one(".merge"))
+    assert len(bring_in_with().each("data-game")) == 2
+
+
 def test_a_game_whose_date_was_filled_in_later_is_known(visitor):
     bring_in(visitor, "Date,Ann,Bob\n2021-12-25,245,198\n,200,210\n,150,")
     mended = "Date,Ann,Bob\n2021-12-25,245,198\n2021-12-26,200,210\n"

@@ -43,6 +43,7 @@ class Compared(NamedTuple):
 
 def compare(connection: Connection, owner: str, found: Reading) -> Compared:
     """Sort a file's games into the new ones and those that the shelf already has."""
+    _check_read_as_before(connection, owner, found)
     names = MergedNames.of(connection, owner)
     in_file = [it.game for it in found.games]
     # Only a game from the same days can match. If the file has no dates, any one day will do.
@@ -67,6 +68,19 @@ def compare(connection: Connection, owner: str, found: Reading) -> Compared:
     return result
 
 
+def _check_read_as_before(connection: Connection, owner: str, found: Reading) -> None:
+    """Refuses a file that came in with other answers, since its games would all look new."""
+    query = sa.select(games.c.imported_as).join(imports, imports.c.id == games.c.import_id)
+    same_file = query.where(
+        imports.c.owner == owner, imports.c.shown, imports.c.id.startswith(found.rows_hash)
+    )
+    if found.games and not set(connection.scalars(same_file)) <= set(found.fingerprints):
+        raise Refused(
+            "This file is in Past games already. To read it in another way, first remove its games"
+            " below."
+        )
+
+
 def _dated_since(
     new: dict[str, PaperGame], in_file: list[PaperGame], known: set[str], names: MergedNames
 ) -> list[str]:
@@ -87,7 +101,7 @@ def add(database: Database, cap: Cap, owner: str, file_name: str, found: Reading
     They are written in hidden parts and shown together, so if this raises, none is shown.
     """
     _remove_hidden(database, imports.c.owner == owner)  # Also one that another worker is making.
-    import_id = secrets.token_hex(16)
+    import_id = found.rows_hash + secrets.token_hex(8)
 
     def begin(connection: Connection) -> set[str]:
         row = {"id": import_id, "owner": owner, "file_name": file_name, "made_at": clock.now()}
