@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from datetime import date, datetime, time
 
 import sqlalchemy as sa
@@ -36,11 +36,16 @@ def of_paper(found: Iterable[PaperGame], spelled: Callable[[str], str] = str) ->
 
 
 def on_shelf(
-    connection: Connection, names: MergedNames, first: date = date.min, last: date = date.max
+    connection: Connection,
+    names: MergedNames,
+    first: date = date.min,
+    last: date = date.max,
+    left_out: Collection[str] = (),
 ) -> dict[str, str]:
     """Game ids by fingerprint, for the games from `first` to `last` and those with no date.
 
     An imported game also keeps the fingerprint that it came in with, whatever its date is now.
+    The cards of the names in `left_out` count for nothing.
     """
     seats = names.seats.c
     on_those_days = seats.finished_at.is_(None) | seats.finished_at.between(
@@ -49,16 +54,22 @@ def on_shelf(
     # One row a game, split up here, is read several times faster than one row a seat.
     digits = sa.cast(sa.cast(seats.total, sa.Integer), sa.Text)  # Even from a garbled cell.
     cards = sa.func.aggregate_strings(seats.name + "\t" + digits, "\n")
-    query = sa.select(seats.game_id, sa.func.min(seats.finished_at), cards).where(on_those_days)
+    query = sa.select(seats.game_id, sa.func.min(seats.finished_at), cards).where(
+        on_those_days, seats.name.not_in(left_out)
+    )
     results: dict[str, Result] = {}
     for game_id, ended_at, table in connection.execute(query.group_by(seats.game_id)).all():
         pairs = (card.split("\t") for card in table.split("\n"))
         results[game_id] = ended_at, [(names.counts_as(name), int(total)) for name, total in pairs]
-    imported = sa.select(games.c.imported_as, games.c.id)
-    imported = imported.join(imports, imports.c.id == games.c.import_id)
-    rows = connection.execute(imported.where(imports.c.owner == names.owner, imports.c.shown))
     as_they_are = zip(_fingerprints(results.values()), results, strict=True)
-    return dict(rows.all()) | dict(as_they_are)
+    return as_imported(connection, names.owner) | dict(as_they_are)
+
+
+def as_imported(connection: Connection, owner: str) -> dict[str, str]:
+    """The ids of the shelf's imported games, by the fingerprints that they came in with."""
+    query = sa.select(games.c.imported_as, games.c.id)
+    query = query.join(imports, imports.c.id == games.c.import_id)
+    return dict(connection.execute(query.where(imports.c.owner == owner, imports.c.shown)).all())
 
 
 def doubles(connection: Connection, one: str, other: str) -> dict[str, str]:

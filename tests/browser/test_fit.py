@@ -72,5 +72,5 @@ def test_what_a_box_pays_stays_on_one_line_on_a_narrow_phone(phone):
         .filter(it => it.offsetHeight > 1.5 * parseFloat(getComputedStyle(it).fontSize))
         .map(it => it.textContent)"""
     for width in (320, 344, 360):
-        phone.resize(width, 640)
+        phone.resize(width, 568)
         assert phone.page.locator(".box > small").evaluate_all(wrapped) == [], width

@@ -6,6 +6,7 @@ import io
 import time
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import combinations
 
 import pytest
 import sqlalchemy as sa
@@ -50,7 +51,7 @@ def test_a_file_adds_nothing_the_second_time_whatever_has_been_corrected(visitor
     assert counts(preview(visitor, visitor.client.get("/games.csv").data)) == (0, 4)
 
 
-def test_a_game_played_here_is_known_on_a_files_first_or_last_day_and_by_its_id(visitor):
+def test_a_game_played_here_is_known_in_a_files_first_or_last_year_and_by_its_id(visitor):
     finish(visitor, ("Ann", "66665"), ("Bob", "11112"))
     export, [game_id] = visitor.client.get("/games.csv").data, visitor.shelf()
     visitor.post(f"/games/{game_id}/date", visitor.page.fields() | {"date": "2021-06-15"})
@@ -164,23 +165,31 @@ def test_the_preview_can_be_told_what_it_misread(visitor, reads_again):
     }
 
 
-@pytest.mark.parametrize(
-    "answer", [{"order": "month_first"}, {"ticked_fill_dates": "y"}, {"ticked_leave_out": "Pot"}]
-)
-def test_a_file_adds_nothing_the_second_time_whatever_was_answered_the_first(visitor, answer):
-    def bring_in_with(**answers):
-        preview(visitor, "Date,Ann,Bob,Pot\n03/04/2021,245,198,300\n,200,210,50")
-        fields = visitor.page.fields() | {"rows": visitor.page.select_one("[name=rows]")["value"]}
-        usual = {"order": "day_first", "has_ticks": "y", "confirm": "y"}
-        return visitor.post("/games/import", fields | usual | answers)
+ANSWERS = {"order": "month_first", "ticked_fill_dates": "y", "ticked_leave_out": "Pot"}
 
-    first = bring_in_with(**answer).each("data-game")
-    assert "All of those games" in bring_in_with(**answer).says(".notice")
-    page = bring_in_with()
-    assert "first remove its games" in page.alert
-    assert list(visitor.shelf()) == first
-    visitor.submit(page.select_one(".merge"))
-    assert len(bring_in_with().each("data-game")) == 2
+
+@pytest.mark.parametrize("is_first", [True, False])
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_a_file_that_has_grown_adds_only_its_new_game_whatever_is_answered(device, count, is_first):
+    def bring_in_with(visitor, scores, answers):
+        page = preview(visitor, scores)
+        fields = page.fields() | {"rows": page.select_one("[name=rows]")["value"]}
+        usual = {"order": "day_first", "has_ticks": "y", "confirm": "y"}
+        visitor.post("/games/import", fields | usual | answers)
+        return len(visitor.shelf())
+
+    scores = "Date,Ann,Bob,Pot\n03/04/2021,245,198,300\n,200,210,50\n"
+    for unusual in map(dict, combinations(ANSWERS.items(), count)):
+        first, second = (unusual, {}) if is_first else ({}, unusual)
+        assert bring_in_with(visitor := device(), scores, first) == 2
+        assert bring_in_with(visitor, scores, second) == 2, unusual
+        assert bring_in_with(visitor, scores + "05/06/2021,245,198,300", second) == 3, unusual
+
+
+def test_a_game_with_a_new_player_is_new_though_the_others_have_a_total_from_that_day(visitor):
+    finish(visitor, ("Ann", "66665"), ("Bob", "11112"))
+    bring_in(visitor, SCORES)
+    assert counts(preview(visitor, f"Date,Ann,Bob,Cy\n{clock.today()},314,291,100")) == (1, 0)
 
 
 def test_a_game_whose_date_was_filled_in_later_is_known(visitor):

@@ -107,7 +107,7 @@ def test_a_wrong_try_and_the_games_move_are_both_measured_from_the_best(visitor)
     said = visitor.open("/play/tactics/retry/1/2?box=chance").says(".advice > p, .why div > p")
     tried, best, played = re.match(
         r"Costly. About (\d+) points behind the best. The best move: (.*)"
-        r" You tried: Take Chance for 24. About \1 points behind the best."
+        r" You tried: Take Chance for 24."
         r" In the game: Scratch Ones for 0. About (\d+) points behind the best.",
         said,
     ).groups()

@@ -12,9 +12,9 @@ from sqlalchemy import Connection
 from app import clock
 from app.game.errors import Refused
 from app.game.words import Message
-from app.records import paper, same_games
+from app.records import paper
+from app.records.importing.comparing import compare
 from app.records.importing.reading import Reading
-from app.records.merged_names import MergedNames
 from app.records.paper import PaperGame
 from app.storage.cap import NO_ROOM, Cap
 from app.storage.database import Database
@@ -34,74 +34,13 @@ class Import(NamedTuple):
     games: int
 
 
-class Compared(NamedTuple):
-    """A file's games, by whether the shelf has them."""
-
-    new: dict[str, PaperGame]  # By fingerprint.
-    known: list[PaperGame]
-
-
-def compare(connection: Connection, owner: str, found: Reading) -> Compared:
-    """Sort a file's games into the new ones and those that the shelf already has."""
-    _check_read_as_before(connection, owner, found)
-    names = MergedNames.of(connection, owner)
-    in_file = [it.game for it in found.games]
-    # Only a game from the same days can match. If the file has no dates, any one day will do.
-    days = {game.ended_at.date() for game in in_file if game.ended_at} or {clock.today()}
-    known = {
-        *same_games.on_shelf(connection, names, min(days), max(days)),
-        *connection.scalars(sa.select(names.seats.c.game_id).distinct()),
-    }
-
-    as_written = found.fingerprints
-    as_merged = same_games.of_paper(in_file, names.counts_as) if names.merges else as_written
-    result = Compared({}, [])
-    for (game, exported_id), written, merged in zip(
-        found.games, as_written, as_merged, strict=True
-    ):
-        if known.isdisjoint([exported_id, written, merged]):
-            result.new[written] = game
-        else:
-            result.known.append(game)
-    if connection.scalar(sa.select(sa.exists().where(names.seats.c.finished_at.is_(None)))):
-        result.known.extend(map(result.new.pop, _dated_since(result.new, in_file, known, names)))
-    return result
-
-
-def _check_read_as_before(connection: Connection, owner: str, found: Reading) -> None:
-    """Refuses a file that came in with other answers, since its games would all look new."""
-    query = sa.select(games.c.imported_as).join(imports, imports.c.id == games.c.import_id)
-    same_file = query.where(
-        imports.c.owner == owner, imports.c.shown, imports.c.id.startswith(found.rows_hash)
-    )
-    if found.games and not set(connection.scalars(same_file)) <= set(found.fingerprints):
-        raise Refused(
-            "This file is in Past games already. To read it in another way, first remove its games"
-            " below."
-        )
-
-
-def _dated_since(
-    new: dict[str, PaperGame], in_file: list[PaperGame], known: set[str], names: MergedNames
-) -> list[str]:
-    """The keys of the new games that the shelf has with no date, as when a file has been mended.
-
-    A game for one is never among them, since one total proves too little.
-    """
-    dated = {key: game for key, game in new.items() if game.ended_at and game.cards[1:]}
-    undated = [game for game in in_file if not game.ended_at]
-    without_dates = [*undated, *(game._replace(ended_at=None) for game in dated.values())]
-    marks = same_games.of_paper(without_dates, names.counts_as)[len(undated) :]
-    return [key for key, mark in zip(dated, marks, strict=True) if mark in known]
-
-
 def add(database: Database, cap: Cap, owner: str, file_name: str, found: Reading) -> str | None:
     """Add a file's new games, and give the import's id if there were any.
 
     They are written in hidden parts and shown together, so if this raises, none is shown.
     """
     _remove_hidden(database, imports.c.owner == owner)  # Also one that another worker is making.
-    import_id = found.rows_hash + secrets.token_hex(8)
+    import_id = secrets.token_hex(16)
 
     def begin(connection: Connection) -> set[str]:
         row = {"id": import_id, "owner": owner, "file_name": file_name, "made_at": clock.now()}

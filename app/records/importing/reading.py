@@ -1,7 +1,5 @@
 """The games in a file, and what could not be used."""
 
-import hashlib
-import json
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cached_property
@@ -50,7 +48,6 @@ class Answers(NamedTuple):
 @dataclass
 class Reading:
     answers: Answers
-    rows_hash: str  # Tells the same file again, however it is read.
     layouts: list[Layout] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # The worksheets that hold no scores.
     names: list[str] = field(default_factory=list)  # The headings that look like players.
@@ -67,8 +64,7 @@ class Reading:
 
 def read(sheets: list[Worksheet], answers: Answers) -> Reading:
     """Read the games in these worksheets. Raises BadInput if none of them holds scores."""
-    rows_hash = hashlib.sha256(json.dumps(sheets).encode()).hexdigest()[:16]
-    reading, faults = Reading(answers, rows_hash), []
+    reading, faults = Reading(answers), []
     for sheet in sheets:
         try:
             for block in blocks_of(sheet):

@@ -16,7 +16,7 @@ from app.game.errors import BadInput, Refused
 from app.game.seats import BadRows
 from app.game.words import Message
 from app.records import listing, paper
-from app.records.importing import files, imports, reading
+from app.records.importing import comparing, files, imports, reading
 from app.records.importing.files import Row, Worksheet
 from app.storage import saved_games
 from app.storage.cap import NO_ROOM
@@ -87,7 +87,7 @@ def preview_or_confirm() -> ResponseReturnValue:
                 file_name, found = _read(rows, _posted_answers())
             if is_confirmed and not found.in_doubt:
                 return _confirm(file_name, found)
-            work = partial(imports.compare, owner=owner.key(), found=found)
+            work = partial(comparing.compare, owner=owner.key(), found=found)
             new, known = storage().database.read_long(work)
             return render(
                 "import_preview",
