@@ -55,8 +55,9 @@ def test_correct_works_before_the_faces_and_after_typing_them(phone):
     tap(phone, "#correct")
     phone.page.wait_for_selector(".correcting")
     tap(phone, '[data-enter="6"]')
-    for face in ("2", "", "6", "6", "6"):
+    for face, dice_shown in [("2", 2), ("", 1), ("6", 2), ("6", 3), ("6", 4)]:
         phone.page.tap(f'[data-enter="{face}"]')
+        expect(phone.page.locator('.tapped use:not([href="#face-"])')).to_have_count(dice_shown)
     phone.move('[data-enter="5"]')
     phone.expect_hook("rolls", 1)
     assert phone.faces == "66665"

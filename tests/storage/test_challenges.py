@@ -260,8 +260,8 @@ def test_a_finished_entry_stays_when_an_old_copy_of_its_card_is_played_on(househ
     ann.finish()
     with outage():
         copy.open()
-        copy.roll()
-        copy.score(min(copy.page.offers, key=copy.page.offers.get))
+        offers = copy.roll().offers
+        copy.score(min(reversed(offers), key=offers.get))  # Not Ann's box, even if all are equal.
     assert sorted(ann.shelf().values()) == ["finished", "unfinished"]
     assert standings(ann, path) == [("Ann", ann.game.cards[0].total, 13)]
 
