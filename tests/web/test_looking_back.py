@@ -104,14 +104,17 @@ def test_a_persons_page_counts_their_own_turns_with_the_apps_dice(visitor, devic
 
 def test_a_wrong_try_and_the_games_move_are_both_measured_from_the_best(visitor):
     visitor.sit_at(GAME)
-    said = visitor.open("/play/tactics/retry/1/2?box=chance").says(".advice > p, .why div > p")
-    tried, best, played = re.match(
+    page = visitor.open("/play/tactics/retry/1/2?box=chance")
+    said = page.says(".advice > p, .why div > p:not(.quiet)")
+    tried, best, played = re.fullmatch(
         r"Costly. About (\d+) points behind the best. The best move: (.*)"
         r" You tried: Take Chance for 24."
         r" In the game: Scratch Ones for 0. About (\d+) points behind the best.",
         said,
     ).groups()
-    assert (best[:10], "point" in best, int(tried) > 2) == ("Keep 4 4 4", False, True)
+    assert (best, int(tried) > 2) == ("Keep 4 4 4.", True)
+    reason = page.says(".why li:first-child").partition(" The best.")[0]
+    assert (reason[:22], "point" in reason) == ("Keep 4 4 4: it aims at", False)
     assert int(played) == round(review_game(GAME)[0].steps[1].cost)
 
 
