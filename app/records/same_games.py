@@ -35,7 +35,7 @@ def of_paper(found: Iterable[PaperGame], spelled: Callable[[str], str] = str) ->
     )
 
 
-def on_shelf(
+def as_they_are(
     connection: Connection,
     names: MergedNames,
     first: date = date.min,
@@ -44,7 +44,6 @@ def on_shelf(
 ) -> dict[str, str]:
     """Game ids by fingerprint, for the games from `first` to `last` and those with no date.
 
-    An imported game also keeps the fingerprint that it came in with, whatever its date is now.
     The cards of the names in `left_out` count for nothing.
     """
     seats = names.seats.c
@@ -61,8 +60,7 @@ def on_shelf(
     for game_id, ended_at, table in connection.execute(query.group_by(seats.game_id)).all():
         pairs = (card.split("\t") for card in table.split("\n"))
         results[game_id] = ended_at, [(names.counts_as(name), int(total)) for name, total in pairs]
-    as_they_are = zip(_fingerprints(results.values()), results, strict=True)
-    return as_imported(connection, names.owner) | dict(as_they_are)
+    return dict(zip(_fingerprints(results.values()), results, strict=True))
 
 
 def as_imported(connection: Connection, owner: str) -> dict[str, str]:
@@ -74,7 +72,10 @@ def as_imported(connection: Connection, owner: str) -> dict[str, str]:
 
 def doubles(connection: Connection, one: str, other: str) -> dict[str, str]:
     """The games from paper that both shelves have, as the id and owner of one copy of each."""
-    ones, others = (on_shelf(connection, MergedNames.of(connection, it)) for it in (one, other))
+    ones, others = (
+        as_imported(connection, it) | as_they_are(connection, MergedNames.of(connection, it))
+        for it in (one, other)
+    )
     query = sa.select(games.c.id, games.c.owner).where(games.c.owner.in_([one, other]))
     from_paper = dict(connection.execute(query.where(games.c.record == PAPER)).all())
     pairs = ((ones[it], others[it]) for it in ones.keys() & others.keys())

@@ -28,13 +28,16 @@ def compare(connection: Connection, owner: str, found: Reading) -> Compared:
     in_file = [it.game for it in found.games]
     # Only a game from the same years can match. If the file has no dates, any one year will do.
     years = {game.ended_at.year for game in in_file if game.ended_at} or {clock.today().year}
-    on_shelf = same_games.on_shelf(
+    imported = same_games.as_imported(connection, owner)
+    on_shelf = imported | same_games.as_they_are(
         connection, names, date(min(years), 1, 1), date(max(years), 12, 31), found.answers.left_out
     )
+    imported_ids = set(imported.values())
+    earlier = {mark for mark, game_id in on_shelf.items() if game_id in imported_ids}
     known = {
         *on_shelf,
         *connection.scalars(sa.select(names.seats.c.game_id).distinct()),
-        *_came_in_otherwise(connection, names, found, on_shelf),
+        *_came_in_otherwise(connection, names, found, earlier),
     }
 
     as_written = found.fingerprints
@@ -52,10 +55,13 @@ def compare(connection: Connection, owner: str, found: Reading) -> Compared:
 
 
 def _came_in_otherwise(
-    connection: Connection, names: MergedNames, found: Reading, on_shelf: dict[str, str]
+    connection: Connection, names: MergedNames, found: Reading, earlier: set[str]
 ) -> set[str]:
-    """The fingerprints of the file's games that an earlier import read with other answers."""
-    if not (imported := set(same_games.as_imported(connection, names.owner).values())):
+    """The fingerprints of the file's games that an earlier import read with other answers.
+
+    `earlier` has the fingerprints of the shelf's imported games.
+    """
+    if not earlier:
         return set()
     spellings = connection.scalars(sa.select(names.seats.c.name).distinct())
     players = {name_key(names.counts_as(name)) for name in spellings}
@@ -70,7 +76,7 @@ def _came_in_otherwise(
         for fingerprint, then in zip(
             found.fingerprints, same_games.of_paper(games_then), strict=True
         )
-        if on_shelf.get(then) in imported
+        if then in earlier
     }
 
 
